@@ -29,6 +29,19 @@ pub(super) fn validate(pod: &Pod) -> Result<(), Refusal> {
 fn containers(pod: &Pod, errors: &mut Errors) {
     for (field, containers) in [("containers", &pod.containers), ("initContainers", &pod.init_containers)] {
         for (position, Container { resources, .. }) in containers.iter().enumerate() {
+            for (list, entries) in [("limits", &resources.limits), ("requests", &resources.requests)] {
+                for &ResourceEntry { resource, at, .. } in
+                    entries.iter().filter(|entry| !entry.resource.suits_a_container())
+                {
+                    let invalid = format!(
+                        "spec.{field}[{position}].resources.{list}[{resource}]: Invalid value: \"{resource}\": must be a standard resource"
+                    );
+                    errors.add(!["pods", "storage"].contains(&resource.as_str()), at, || {
+                        format!("{invalid} type or fully qualified")
+                    });
+                    errors.add(true, at, || format!("{invalid} for containers"));
+                }
+            }
             for &ResourceEntry { resource, quantity, at } in resources.requests.iter() {
                 let path = format!("spec.{field}[{position}].resources");
                 let invalid = format!("{path}.requests: Invalid value: \"{quantity}\": must be");

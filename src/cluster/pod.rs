@@ -203,6 +203,10 @@ impl Pod {
         &self.meta.labels
     }
 
+    pub fn shares_owner(&self, other: &Self) -> bool {
+        self.owner.is_some() && (self.owner, self.id().namespace) == (other.owner, other.id().namespace)
+    }
+
     pub fn is_placed(&self) -> bool {
         self.node_name.is_some() || matches!(self.status.phase, Phase::Starting | Phase::Running | Phase::Finished)
     }

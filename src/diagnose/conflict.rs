@@ -110,7 +110,7 @@ pub(super) fn conflicts(simulation: &Simulation) -> Vec<Conflict> {
 }
 
 /// Replicas that keep apart do so from both sides, which is one cause.
-fn mirrors(column: &Column, blocker: &Column) -> bool {
+pub fn mirrors(column: &Column, blocker: &Column) -> bool {
     matches!((&column.demand, &blocker.demand), (Demand::ExistingAntiAffinity, Demand::PodAntiAffinity(_)))
         && (0..column.answers.len()).all(|node| column.unmet(node) == blocker.unmet(node))
 }

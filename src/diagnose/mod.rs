@@ -18,7 +18,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 pub use cause::Cause;
-pub use conflict::{Conflict, distance, nearest_nodes, sorts_nodes};
+pub use conflict::{Conflict, distance, mirrors, nearest_nodes, sorts_nodes};
 pub use placement::Placement;
 pub use subject::{Source, Subject, subjects};
 pub use what_if::{WhatIf, write_out_waived};
@@ -89,7 +89,7 @@ pub struct Case {
     pub events: Vec<Event>,
     pub outcome: Outcome,
     pub causes: Vec<Cause>,
-    pub shortfall: Option<twins::Shortfall>,
+    pub twins: Option<twins::Room>,
 }
 
 impl std::ops::Deref for Case {
@@ -105,9 +105,21 @@ impl Case {
         self.subject.workload(&self.world.cluster)
     }
 
+    /// The pod fits, but not all of its waiting twins.
+    pub fn shortfall(&self) -> Option<twins::Room> {
+        self.twins.filter(|room| room.fit < room.waiting)
+    }
+
     /// Its replicas all fit, but not the one more that a rolling update needs.
     pub fn cannot_roll_out(&self) -> bool {
         self.placement.as_ref().is_some_and(|placement| placement.stuck_surge.is_some())
+    }
+
+    /// The newest event whose signal passes the test, with that signal and its detail.
+    pub fn newest(&self, test: impl Fn(Signal) -> bool) -> Option<(&Event, Signal, Name)> {
+        self.events.iter().rev().find_map(|event| {
+            event.signal().filter(|signal| test(signal.0)).map(|(signal, detail)| (event, signal, detail))
+        })
     }
 
     pub fn census(&self) -> Option<(&Event, &Census)> {
@@ -176,9 +188,9 @@ pub fn judge(subject: &Subject, (simulation, placement): (Simulation, Option<Pla
         events,
         outcome: Outcome::Unknown,
         causes: Vec::new(),
-        shortfall: None,
+        twins: None,
     };
     (case.outcome, case.causes) = cause::decide(&case);
-    case.shortfall = twins::shortfall(&case, waived);
+    case.twins = twins::room(&case, waived);
     case
 }

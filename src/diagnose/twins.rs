@@ -10,7 +10,7 @@ pub const MOST_PLACED: usize = 60;
 
 /// Both figures count the pod itself.
 #[derive(Clone, Copy)]
-pub struct Shortfall {
+pub struct Room {
     pub fit: usize,
     pub waiting: usize,
 }
@@ -20,7 +20,7 @@ pub fn are_twins(pod: &Pod, other: &Pod) -> bool {
     let is_interchangeable = |kind: &str| matches!(kind, "ReplicaSet" | "ReplicationController" | "Job");
     !other.is_placed()
         && !other.meta.deleting
-        && (other.owner, other.id().namespace) == (pod.owner, pod.id().namespace)
+        && pod.shares_owner(other)
         && pod.owner.is_some_and(|owner| is_interchangeable(&owner.kind))
 }
 
@@ -35,8 +35,8 @@ pub fn waiting(case: &Case) -> usize {
     case.world.cluster.pods.iter().filter(|other| are_twins(pod, other)).count().max(1)
 }
 
-/// `None` unless the pod fits and some of its twins surely do not.
-pub(super) fn shortfall(case: &Case, waived: &[String]) -> Option<Shortfall> {
+/// `None` unless the pod fits, has twins, and it is certain how many of them fit too.
+pub(super) fn room(case: &Case, waived: &[String]) -> Option<Room> {
     let waiting = (case.outcome == Outcome::Schedulable).then(|| waiting(case)).filter(|&waiting| waiting > 1)?;
     let one_by_one = || {
         let (mut world, mut effort) = (case.world.clone(), Effort::default());
@@ -46,9 +46,9 @@ pub(super) fn shortfall(case: &Case, waived: &[String]) -> Option<Shortfall> {
             let Some(node) = simulation.landing() else { return simulation.attempt.fit().is_no().then_some(placed) };
             settle(&mut world, simulation, node);
         }
-        None
+        (waiting <= MOST_PLACED).then_some(waiting)
     };
     let is_certain = !case.attempt.fits.contains(&Truth::Unknown);
     let fit = copies_by_room(case).filter(|_| is_certain).or_else(one_by_one)?;
-    (fit < waiting).then_some(Shortfall { fit, waiting })
+    Some(Room { fit, waiting })
 }

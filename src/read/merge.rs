@@ -10,7 +10,7 @@ use crate::cluster::*;
 use crate::quote::code;
 
 pub fn merge(found: Findings, notes: &Notes, guesses: &mut Vec<String>) -> Cluster {
-    let Findings { mut cluster, mut claims, volumes } = found;
+    let Findings { mut cluster, mut claims, volumes, mentioned_namespaces } = found;
     let stored = claims.iter().map(|claim| claim.meta.id).chain(volumes.iter().filter_map(|volume| volume.claim));
     let quotas = cluster.policies.quotas.iter().map(|quota| quota.meta.id);
     let stored = stored
@@ -18,7 +18,7 @@ pub fn merge(found: Findings, notes: &Notes, guesses: &mut Vec<String>) -> Clust
         .chain(cluster.workloads.iter().map(|workload| workload.meta.id))
         .map(|id| id.namespace)
         .find(|namespace| !namespace.is_empty());
-    let home = settle_namespaces(&mut cluster, stored, guesses);
+    let home = settle_namespaces(&mut cluster, stored, &mentioned_namespaces, guesses);
     let policies = &mut cluster.policies;
     let metas =
         claims.iter_mut().map(|claim| &mut claim.meta).chain(policies.quotas.iter_mut().map(|quota| &mut quota.meta));
@@ -51,7 +51,12 @@ pub fn merge(found: Findings, notes: &Notes, guesses: &mut Vec<String>) -> Clust
 
 /// Gives every pod, workload and event a namespace. Returns the one that the paste is about.
 /// Failing all else, that is the namespace of the pasted storage, quotas or workloads.
-fn settle_namespaces(cluster: &mut Cluster, stored: Option<Name>, guesses: &mut Vec<String>) -> Name {
+fn settle_namespaces(
+    cluster: &mut Cluster,
+    stored: Option<Name>,
+    mentioned: &[Name],
+    guesses: &mut Vec<String>,
+) -> Name {
     let waiting =
         cluster.pods.iter().filter(|pod| !pod.is_placed() && (pod.meta.live || pod.meta.form != Form::Manifest));
     let complaints = cluster.events.iter().filter(|event| !event.is(Signal::Scheduled)).map(|event| event.about);
@@ -67,8 +72,14 @@ fn settle_namespaces(cluster: &mut Cluster, stored: Option<Name>, guesses: &mut 
     let home = known.first().map(|id| id.namespace).or(stored.filter(|_| !has_manifests));
     let names_a_pod = cluster.pods.iter().any(|pod| !pod.is_placed() && !pod.id().name.is_empty())
         || cluster.events.iter().any(|event| !event.about.name.is_empty());
-    guesses.extend((home.is_none() && !has_manifests && names_a_pod).then(|| "The namespace is `default`.".into()));
-    let home = home.unwrap_or_else(|| name("default"));
+    // A release's pods are named after it, and so, often, is its namespace.
+    let first_waiting = cluster.pods.iter().find(|pod| !pod.is_placed() && !has_manifests).map(|pod| pod.id().name);
+    let is_namesake = |space: &&Name| first_waiting.is_some_and(|own| own.starts_with(&format!("{space}-")));
+    let guess = mentioned.iter().find(is_namesake).copied().unwrap_or_else(|| name("default"));
+    guesses.extend(
+        (home.is_none() && !has_manifests && names_a_pod).then(|| format!("The namespace is {}.", code(guess))),
+    );
+    let home = home.unwrap_or(guess);
     let others =
         cluster.pods.iter().map(|pod| pod.id()).chain(cluster.workloads.iter().map(|workload| workload.meta.id));
     let by_name: FxHashMap<_, _> =

@@ -28,6 +28,8 @@ pub struct Findings {
     cluster: Cluster,
     claims: Vec<Claim>,
     volumes: Vec<PersistentVolume>,
+    /// Named by any command in the text, such as Helm's.
+    mentioned_namespaces: Vec<Name>,
 }
 
 #[derive(Clone, Default)]
@@ -87,9 +89,9 @@ impl Sightings {
 
 fn note_syntax_error(notes: &Notes, error: &SyntaxError) {
     let problem = crate::quote::printable(&error.problem).replace('`', "'");
-    notes.add(
+    notes.add_refused(
         Severity::Error,
         error.at,
-        format!("This is not valid YAML or JSON from here on; check the indentation, quotes and brackets ({problem})."),
+        format!("The YAML or JSON breaks here. Check the indentation, colons, quotes and brackets of this line and those just above it. The parser says `{problem}`."),
     );
 }

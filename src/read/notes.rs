@@ -12,6 +12,9 @@ pub struct Note {
     pub severity: Severity,
     pub text: String,
     pub at: Place,
+    /// `kubectl apply` would turn down a manifest with this mistake.
+    #[serde(skip)]
+    pub is_refused: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -32,15 +35,23 @@ pub struct Notes {
 
 impl Notes {
     pub fn add(&self, severity: Severity, at: Place, text: String) {
-        self.errors.set(self.errors.get() + usize::from(severity == Severity::Error));
+        self.push(Note { severity, text, at, is_refused: false });
+    }
+
+    pub fn add_refused(&self, severity: Severity, at: Place, text: String) {
+        self.push(Note { severity, text, at, is_refused: true });
+    }
+
+    fn push(&self, new: Note) {
+        self.errors.set(self.errors.get() + usize::from(new.severity == Severity::Error));
         let mut notes = self.notes.borrow_mut();
         match notes.len() {
             limits::NOTES => {
                 let text = format!("Only the first {} notes are shown.", limits::NOTES);
-                notes.push(Note { severity: Severity::Info, text, at });
+                notes.push(Note { severity: Severity::Info, text, at: new.at, is_refused: false });
             }
-            count if count < limits::NOTES && !notes.iter().any(|note| note.at == at && note.text == text) => {
-                notes.push(Note { severity, text, at });
+            count if count < limits::NOTES && !notes.iter().any(|note| note.at == new.at && note.text == new.text) => {
+                notes.push(new);
             }
             _ => {}
         }

@@ -1,7 +1,7 @@
 //! The scheduling cycle, step by step, and the picture that it is drawn on.
 
 use super::matrix::{rules, shares, verdict};
-use super::wording::{amount, count, has, listed, score_name, score_reason, wants};
+use super::wording::{UNSEEN_RULES, amount, count, has, listed, score_name, score_reason, wants};
 use super::{Diagnosis, NodePicture, PodPicture, Ranked, ScorePart, Stage, Step, Verdict};
 use crate::cluster::*;
 use crate::diagnose::{Case, Outcome, nearest_nodes};
@@ -26,16 +26,24 @@ fn cumulative(case: &Case) -> Vec<(&'static str, Vec<&Column>, Vec<Verdict>)> {
     rules(case).into_iter().map(advance).collect()
 }
 
+/// All the nodes, and then those that each rule leaves, until none is left.
 pub fn stages(case: &Case) -> Vec<Stage> {
-    let stage = |(rule, _, verdicts): (&str, _, Vec<Verdict>)| {
-        let number = |wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count();
-        Stage {
-            rule: rule.into(),
-            left: verdicts.len() - number(Verdict::Rejected),
-            in_doubt: number(Verdict::Unknown),
+    let all = case.world.node_count();
+    let mut stages =
+        vec![Stage { caption: format!("{} in the input", if all == 1 { "node" } else { "nodes" }), left: all }];
+    for (rule, _, verdicts) in cumulative(case) {
+        let caption = match rule.to_lowercase() {
+            _ if rule == UNSEEN_RULES => "may fit".into(),
+            rule if verdicts.contains(&Verdict::Unknown) => format!("at most, after {rule}"),
+            rule => format!("left after {rule}"),
+        };
+        let left = verdicts.iter().filter(|&&verdict| verdict != Verdict::Rejected).count();
+        stages.push(Stage { caption, left });
+        if left == 0 {
+            break;
         }
-    };
-    cumulative(case).into_iter().map(stage).collect()
+    }
+    stages
 }
 
 fn drawn(case: &Case) -> Vec<usize> {

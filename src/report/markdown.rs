@@ -1,6 +1,7 @@
 //! The report for an issue tracker. The user's words appear only in code spans and fenced blocks.
 
 use super::{Diagnosis, Report};
+use crate::diagnose::Outcome;
 use crate::quote::{code, printable};
 
 /// GitHub takes 65,536 characters in a comment.
@@ -32,19 +33,28 @@ fn questions(diagnosis: &Diagnosis) -> impl Iterator<Item = String> + '_ {
 fn fixes(diagnosis: &Diagnosis) -> impl Iterator<Item = String> + '_ {
     diagnosis.fixes.iter().enumerate().map(|(position, fix)| {
         let command = fix.command.as_ref().map_or_else(String::new, |command| format!("\n\n{}", fenced("sh", command)));
-        format!("**Fix {}: {}.** {} Cost: {}{command}", position + 1, fix.title, fix.result, fix.cost)
+        let number = if position == 0 { String::new() } else { format!(" {}", position + 1) };
+        format!("**Fix{number}: {}.** {} Cost: {}{command}", fix.title, fix.result, fix.cost)
     })
+}
+
+/// The first fix, or else what usually helps.
+fn next_step(diagnosis: &Diagnosis) -> Option<String> {
+    fixes(diagnosis).next().or_else(|| Some(format!("**What usually helps:** {}", diagnosis.advice.as_ref()?)))
 }
 
 /// What a maintainer would answer: the cause so far, the first fix, and what to run next.
 pub fn reply(diagnosis: &Diagnosis) -> String {
     let cause = diagnosis.findings.iter().take(1).map(|finding| finding.text.clone());
-    let request =
-        (!diagnosis.missing.is_empty()).then(|| "To be sure, could you post the output of the following?".to_owned());
+    let request = match diagnosis.outcome {
+        _ if diagnosis.missing.is_empty() => None,
+        Outcome::Unknown => Some("Could you post the output of the following?".to_owned()),
+        _ => Some("If that does not settle it, please post the output of the following.".to_owned()),
+    };
     [heading(diagnosis)]
         .into_iter()
         .chain(cause)
-        .chain(fixes(diagnosis).take(1))
+        .chain(next_step(diagnosis))
         .chain(request)
         .chain(questions(diagnosis).take(3))
         .collect::<Vec<_>>()
@@ -58,7 +68,7 @@ fn table(diagnosis: &Diagnosis) -> Option<String> {
         let cells = [code(&row.nodes[0]) + &more, row.verdict.word().into(), row.summary()];
         format!("| {} |\n", cells.map(|cell| cell.replace('|', "¦")).join(" | "))
     };
-    let rows: String = diagnosis.matrix.rows.iter().take(MOST_ROWS).map(row).collect();
+    let rows: String = diagnosis.telling_rows().take(MOST_ROWS).map(row).collect();
     (!rows.is_empty()).then(|| format!("| Nodes | Verdict | Why |\n|---|---|---|\n{}", rows.trim_end()))
 }
 
@@ -82,8 +92,8 @@ impl Report {
         let parts = [
             Some(heading(diagnosis)),
             diagnosis.findings.first().map(|finding| finding.text.clone()),
+            next_step(diagnosis),
             table(diagnosis),
-            fixes(diagnosis).next(),
             folded("Other fixes", fixes(diagnosis).skip(1).collect()),
             folded("To find out more", questions(diagnosis).collect()),
             folded("Details", details.collect()),

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::wording::{amount, has, place_of, rule_of, wants};
+use super::wording::{UNSEEN_RULES, amount, has, place_of, rule_of, wants};
 use super::{Bar, Cell, Comparison, DomainCount, Matrix, Row, Share, Verdict};
 use crate::cluster::*;
-use crate::diagnose::{Case, nearest_nodes};
+use crate::diagnose::{Case, mirrors, nearest_nodes};
 use crate::order::Order;
 use crate::schedule::filters::inter_pod_affinity::{matching_pods, objectors};
 use crate::schedule::filters::pod_topology_spread::{Tally, constraints};
@@ -29,10 +29,13 @@ pub fn rules(case: &Case) -> Vec<(&'static str, Vec<&Column>)> {
                 | Demand::VolumeSlots(_)
         );
         everyday && column.answers.iter().all(|answer| *answer == Answer::Met)
+            || column.rejects_any()
+                && !column.answers.contains(&Answer::Unknown)
+                && case.attempt.columns.iter().any(|other| mirrors(column, other))
     };
     let mut rules: Vec<(&str, Vec<&Column>)> = Vec::new();
     let (unseen, shown): (Vec<_>, Vec<_>) =
-        case.attempt.columns.iter().filter(|c| !is_idle(c)).partition(|c| rule_of(c) == "Not shown");
+        case.attempt.columns.iter().filter(|c| !is_idle(c)).partition(|c| rule_of(c) == UNSEEN_RULES);
     for column in shown.into_iter().chain(unseen) {
         match rules.iter_mut().find(|rule| rule.0 == rule_of(column)) {
             Some(rule) => rule.1.push(column),

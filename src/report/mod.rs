@@ -4,19 +4,21 @@ mod cycle;
 mod levers;
 mod markdown;
 mod matrix;
+mod mistake;
 mod model;
 mod text;
 mod wording;
 
 use std::collections::BTreeMap;
 
+pub(crate) use mistake::would_be_refused;
 pub use model::*;
 pub use wording::terms;
 pub(crate) use wording::{NOT_EXAMINED, cause_key, fix_result};
 
-use crate::cluster::{Cluster, Truth};
+use crate::cluster::{Cluster, Form, Truth};
 use crate::diagnose::{Case, Outcome, Placement, Subject, WhatIf};
-use crate::read::{Note, Reading, Severity};
+use crate::read::Reading;
 use crate::schedule::{NEWEST, OLDEST, Rules};
 use wording::count;
 
@@ -33,6 +35,7 @@ impl From<Truth> for Verdict {
 impl Report {
     pub(crate) fn about(reading: &Reading, rules: &Rules, asked_minor: u16) -> Self {
         let version_note = match asked_minor {
+            _ if reading.cluster.nodes.is_empty() => None,
             minor if minor < OLDEST => Some(format!(
                 "The input is from 1.{minor}. It is simulated with the rules of 1.{OLDEST}, the oldest that podfit knows."
             )),
@@ -70,7 +73,7 @@ fn inventory(cluster: &Cluster) -> Vec<String> {
         (placed, "placed pod"),
         (cluster.events.len(), "event"),
         (cluster.namespaces.len(), "namespace"),
-        (storage.claims.values().filter(|claim| claim.meta.form != crate::cluster::Form::Mention).count(), "claim"),
+        (storage.claims.values().filter(|claim| claim.meta.form != Form::Mention).count(), "claim"),
         (storage.volumes.len(), "volume"),
         (storage.classes.len(), "storage class"),
         (
@@ -126,7 +129,7 @@ impl Diagnosis {
         Self {
             outcome: case.outcome,
             verdict: wording::verdict(case),
-            caveat: case.shortfall.is_some() || case.cannot_roll_out(),
+            caveat: case.shortfall().is_some() || case.cannot_roll_out(),
             message,
             preemption: plan,
             findings: wording::findings(case),
@@ -149,6 +152,7 @@ impl Diagnosis {
             preemption: None,
             findings: vec![wording::not_examined()],
             fixes: Vec::new(),
+            advice: None,
             assumptions: Vec::new(),
             missing: Vec::new(),
             replicas: None,
@@ -180,26 +184,9 @@ impl Diagnosis {
         }
     }
 
-    /// A mistake in the pod's own text may be the whole story, so it goes into the first finding.
-    pub(crate) fn quote_mistakes(&mut self, case: &Case, notes: &[Note]) {
-        let at = case.pod().meta.at;
-        let last = at.end_line + if case.pod().meta.damaged { 2 } else { 0 };
-        let mut own = notes.iter().filter(|note| {
-            note.severity < Severity::Info && note.at.file == at.file && (at.line..=last).contains(&note.at.line)
-        });
-        if let Some((finding, note)) = self.findings.first_mut().zip(own.next()) {
-            let mistake = format!("Line {}: {}", note.at.line, note.text);
-            if case.outcome == Outcome::Schedulable && !self.caveat {
-                self.verdict += ", but has a mistake";
-                self.caveat = true;
-            }
-            finding.text = if matches!(case.outcome, Outcome::Unknown | Outcome::Schedulable) {
-                format!("{mistake} {}", finding.text)
-            } else {
-                format!("{} {mistake}", finding.text)
-            };
-            finding.places.push(note.at);
-        }
+    pub(crate) fn add_fixes(&mut self, case: &Case, fixes: Vec<Fix>) {
+        self.advice = self.findings.first().filter(|_| fixes.is_empty()).and_then(|cause| wording::advice(case, cause));
+        self.fixes = fixes;
     }
 
     pub(crate) fn add_nodes(&mut self, case: &Case) {
@@ -224,8 +211,11 @@ impl Diagnosis {
     }
 
     pub(crate) fn add_evidence(&mut self, case: &Case) {
+        let meta = &case.pod().meta;
+        let is_draft = meta.form == Form::Manifest && !meta.live && !meta.damaged && case.events.is_empty();
         self.evidence = Some(Evidence {
             node_count: case.world.node_count(),
+            needs_only_nodes: is_draft && case.outcome == Outcome::Unknown && case.world.node_count() == 0,
             matrix: std::mem::take(&mut self.matrix),
             stages: cycle::stages(case),
             steps: cycle::steps(case, self),

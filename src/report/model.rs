@@ -56,6 +56,8 @@ pub struct Diagnosis {
     pub preemption: Option<Preemption>,
     pub findings: Vec<Finding>,
     pub fixes: Vec<Fix>,
+    /// What usually helps, if no fix could be checked.
+    pub advice: Option<String>,
     pub assumptions: Vec<String>,
     /// The most useful first.
     pub missing: Vec<Missing>,
@@ -133,6 +135,8 @@ pub struct Replicas {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Evidence {
     pub node_count: usize,
+    /// A sound manifest that has not been applied, with nothing to try it on.
+    pub needs_only_nodes: bool,
     pub matrix: Matrix,
     pub stages: Vec<Stage>,
     pub steps: Vec<Step>,
@@ -205,9 +209,8 @@ pub struct DomainCount {
 /// One rule of the funnel, with the nodes that are left after it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stage {
-    pub rule: String,
+    pub caption: String,
     pub left: usize,
-    pub in_doubt: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

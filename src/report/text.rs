@@ -1,5 +1,6 @@
 //! The report for a terminal.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
@@ -11,7 +12,7 @@ use crate::read::Severity;
 
 const WIDTH: usize = 100;
 const MOST_ROWS: usize = 12;
-const MOST_NAMES: usize = 5;
+const MOST_NAMES: usize = 3;
 
 struct Printer {
     text: String,
@@ -84,12 +85,11 @@ impl Report {
             format!(" Not needed: {}.", self.not_needed.join(", "))
         };
         let read = if self.read.is_empty() { "nothing".into() } else { self.read.join(", ") };
+        let has_simulated = self.diagnoses.iter().any(|diagnosis| !diagnosis.matrix.rows.is_empty());
+        let version = has_simulated.then(|| format!("Simulated as Kubernetes {}.", self.version));
         out.paragraph(
             "",
-            &format!(
-                "Read {read}.{unneeded} {}",
-                self.version_note.clone().unwrap_or_else(|| format!("Simulated as Kubernetes {}.", self.version))
-            ),
+            &format!("Read {read}.{unneeded} {}", self.version_note.clone().or(version).unwrap_or_default()),
         );
         out.text
     }
@@ -129,6 +129,12 @@ impl Diagnosis {
         if self.subject.is_empty() { "The pod" } else { &self.subject }
     }
 
+    /// Once the cause is known, nodes that cannot be judged add nothing to it.
+    pub(super) fn telling_rows(&self) -> impl Iterator<Item = &Row> {
+        let is_idle = self.outcome.is_blocked() && self.matrix.rows.iter().all(|row| row.verdict == Verdict::Unknown);
+        self.matrix.rows.iter().filter(move |_| !is_idle)
+    }
+
     fn print(&self, alike: &[&str], out: &mut Printer) {
         let colour = match self.tone() {
             Verdict::Fits => AnsiColor::Green,
@@ -156,6 +162,10 @@ impl Diagnosis {
             );
             fix.command.iter().for_each(|command| out.command(command));
         }
+        if let Some(advice) = &self.advice {
+            out.heading("What usually helps");
+            out.paragraph("  ", advice);
+        }
         for (position, missing) in self.missing.iter().enumerate() {
             if position == 0 {
                 out.heading("To find out more");
@@ -166,11 +176,17 @@ impl Diagnosis {
         let scores = |row: &Row| {
             self.nodes.iter().find(|node| node.name == row.nodes[0])?.score.map(|score| format!("Score {score}."))
         };
-        let rows = self.matrix.rows.iter().take(MOST_ROWS).map(|row| {
+        let rows = self.telling_rows().take(MOST_ROWS).map(|row| {
             format!("{}: {}. {}", few(&row.nodes), row.verdict.word(), scores(row).unwrap_or_else(|| row.summary()))
         });
-        let replicas = self.replicas.iter().flat_map(|replicas| &replicas.by_node).take(MOST_ROWS);
-        let replicas = replicas.map(|(node, (running, added))| format!("{node}: {running} running, {added} new"));
+        let mut replicas = BTreeMap::<_, Vec<_>>::new();
+        for (node, counts) in self.replicas.iter().flat_map(|replicas| &replicas.by_node) {
+            replicas.entry(counts).or_default().push(node);
+        }
+        let replicas = replicas.iter().rev().take(MOST_ROWS).map(|((running, added), nodes)| {
+            let each = if nodes.len() > 1 { " on each" } else { "" };
+            format!("{}: {running} running, {added} new{each}", few(nodes))
+        });
         let sections = [
             ("Nodes", rows.collect()),
             ("Replicas", replicas.collect()),

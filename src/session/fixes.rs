@@ -6,7 +6,7 @@ use diffy::DiffOptions;
 
 use super::{Question, Session, build_world};
 use crate::cluster::*;
-use crate::diagnose::fix::{self, Fix};
+use crate::diagnose::fix::{self, Fix, Kind, has_kind};
 use crate::diagnose::{Case, Examiner, Outcome, Subject};
 use crate::order::Order;
 use crate::read::EDITED_MARK;
@@ -27,7 +27,7 @@ impl Session {
 
     pub(super) fn add_fixes(&self, world: &Rc<World>, case: &Case, diagnosis: &mut Diagnosis) {
         let (fixes, cut_short) = self.checked_fixes(world, case);
-        diagnosis.fixes = fixes.into_iter().map(|fix| fix.0).collect();
+        diagnosis.add_fixes(case, fixes.into_iter().map(|fix| fix.0).collect());
         diagnosis
             .assumptions
             .extend(cut_short.then(|| "The search for fixes stopped at its limit, so there may be others.".into()));
@@ -77,7 +77,10 @@ impl Session {
                 .find(|text| text.0 == *file)
                 .map_or_else(String::new, |text| text.1.lines().flat_map(|line| [line, "\n"]).collect());
             let new = new.strip_suffix(&format!("{EDITED_MARK}\n")).unwrap_or(new);
-            hunks(&old, new)
+            // The lines before an added document have nothing to do with it.
+            let added =
+                new.match_indices("\n---\n").nth(old.matches("\n---\n").count()).map_or(new.len(), |found| found.0 + 1);
+            hunks(&old, &new[..added]) + &hunks("", &new[added..])
         };
         let report = report::Fix {
             title: titles.collect::<Vec<_>>().join(", and "),
@@ -132,7 +135,7 @@ fn hunks(old: &str, new: &str) -> String {
 fn commands(world: &World, case: &Case, fix: &Fix) -> Option<String> {
     let revisions = fix.draft.revisions(&world.cluster);
     // A rollout stops the old pod itself, once it may.
-    let is_rollout = fix.remedies.iter().any(|remedy| remedy.title.contains("maxUnavailable"));
+    let is_rollout = has_kind(&fix.remedies, Kind::FreesRollout);
     let (deletions, changes): (Vec<_>, Vec<_>) =
         revisions.iter().partition(|revision| revision.after.is_none() && (is_rollout || case.pod().owner.is_some()));
     let mut commands: Vec<_> = changes.into_iter().filter_map(write::command).filter(|c| !c.is_empty()).collect();
@@ -148,7 +151,11 @@ fn commands(world: &World, case: &Case, fix: &Fix) -> Option<String> {
             .map(|workload| (workload.kind, workload.meta.id));
         let owner = pasted.or(implied.map(|(kind, own)| (kind, before.id().sibling(own))));
         let stuck = (case.subject.kind == "Pod" && case.outcome != Outcome::NotCreated).then(|| before.id());
-        commands.extend(write::pod_command(before, after, owner, stuck));
+        let only_readmits = fix.remedies.iter().all(|remedy| remedy.kind == Kind::Readmits);
+        commands.extend(match stuck.filter(|_| only_readmits && owner.is_some()) {
+            Some(pod) => Some(write::deletion(pod)),
+            None => write::pod_command(before, after, owner, stuck),
+        });
     }
     commands.extend(deletions.into_iter().filter(|_| !is_rollout).filter_map(write::command));
     (!commands.is_empty()).then(|| commands.join("\n"))

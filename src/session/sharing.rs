@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Question, Session};
 use crate::cluster::Cluster;
 use crate::diagnose::{Case, WhatIf};
-use crate::report::Diagnosis;
+use crate::report::{Diagnosis, would_be_refused};
 use crate::{share, write};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,6 +94,8 @@ impl Session {
         let trimmed = attempt(share::trim(&world, &unchanged, &named))?;
         let whole = (!trimmed.3).then(|| attempt(world.cluster.clone())).flatten().filter(|whole| whole.3);
         let (untrimmed, (link, opened, mut session, faithful)) = (whole.is_some(), whole.unwrap_or(trimmed));
+        // A link holds the model, and a mistake that kept something out of the model is lost with it.
+        let faithful = faithful && !would_be_refused(&case, &self.reading().notes);
         let report = session.explain(&opened.question);
         let json = serde_json::to_string_pretty(&report).ok()?;
         Some(Shared {

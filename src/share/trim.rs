@@ -140,7 +140,7 @@ fn fold_bystanders(world: &World, case: &Case, named: &[String], cluster: &mut C
     );
     let (spreads, nearest) = (constraints(case.ask()), nearest_nodes(case).first().copied());
     let many = world.seated_pods().count() > MOST_BYSTANDERS;
-    let keeps_twins = (2..=twins::MOST_PLACED).contains(&twins::waiting(case)) || case.shortfall.is_some();
+    let keeps_twins = (2..=twins::MOST_PLACED).contains(&twins::waiting(case)) || case.shortfall().is_some();
     let matters = |position: usize, other: &Pod| {
         let is_kin =
             other.id().name.starts_with(implied_workload(pod).1.as_str()) && other.id().namespace == pod.id().namespace;

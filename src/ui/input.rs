@@ -130,7 +130,7 @@ fn excerpt(workspace: Workspace) -> impl IntoView {
 
 pub fn notes(workspace: Workspace) -> impl IntoView {
     let notes = Memo::new(move |_| workspace.report.get().map(|report| report.notes.clone()).unwrap_or_default());
-    let note = move |Note { severity, text, at }: Note| {
+    let note = move |Note { severity, text, at, .. }: Note| {
         let (class, word) = match severity {
             Severity::Error => ("bad", "Error"),
             Severity::Warning => ("unsure", "Warning"),

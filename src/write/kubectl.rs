@@ -47,6 +47,10 @@ fn on(verb: &str, kind: &str, id: Id) -> String {
     format!("kubectl{namespace} {verb} {} {}", kind.to_lowercase(), argument(id.name))
 }
 
+pub fn deletion(pod: Id) -> String {
+    on("delete", "Pod", pod)
+}
+
 fn patched(kind: &str, id: Id, patch: &Value) -> String {
     format!("{} -p {}", on("patch", kind, id), shell(patch))
 }
@@ -140,15 +144,14 @@ pub fn pod_command(before: &Pod, after: &Pod, owner: Option<(WorkloadKind, Id)>,
     let lingering =
         stuck.filter(|_| !matches!(kind, WorkloadKind::Deployment | WorkloadKind::DaemonSet | WorkloadKind::CronJob));
     Some(
-        patched(kind.as_str(), id, &nested)
-            + &lingering.map_or_else(String::new, |pod| format!("\n{}", on("delete", "Pod", pod))),
+        patched(kind.as_str(), id, &nested) + &lingering.map_or_else(String::new, |pod| format!("\n{}", deletion(pod))),
     )
 }
 
 /// `None` for what kubectl cannot do, such as adding a node, and for pod templates, which `pod_command` covers.
 pub fn command(revision: &Revision) -> Option<String> {
     let (before, after) = match (&revision.before, &revision.after, revision.target) {
-        (Some(_), None, Target::Pod(id)) => return Some(on("delete", "Pod", id)),
+        (Some(_), None, Target::Pod(id)) => return Some(deletion(id)),
         (None, Some(new), Target::Claim(_) | Target::Volume(_)) => return Some(created(new)),
         (None, Some(new), Target::Namespace(name)) => {
             let annotations = json!({"metadata": {"annotations": new["metadata"]["annotations"]}});

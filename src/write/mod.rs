@@ -9,7 +9,7 @@ mod text;
 
 use serde_json::Value;
 
-pub use kubectl::{command, pod_command};
+pub use kubectl::{command, deletion, pod_command};
 pub use objects::all;
 pub use pod::pod;
 pub use text::edit;

@@ -134,8 +134,9 @@ fn each_what_if_changes_the_verdict_and_exports() {
 #[test]
 fn workloads_are_placed_one_after_another() {
     let workload = |kind: &str, name: &str, extra: &str| {
+        let group = if kind == "Job" { "batch" } else { "apps" };
         format!(
-            "---\napiVersion: apps/v1\nkind: {kind}\nmetadata: {{name: {name}}}\nspec:\n{extra}  template:\n    spec:\n      containers: [{{name: c, resources: {{requests: {{cpu: 500m}}}}}}]\n"
+            "---\napiVersion: {group}/v1\nkind: {kind}\nmetadata: {{name: {name}}}\nspec:\n{extra}  template:\n    spec:\n      containers: [{{name: c, resources: {{requests: {{cpu: 500m}}}}}}]\n"
         )
     };
     let text = [
@@ -161,7 +162,8 @@ fn workloads_are_placed_one_after_another() {
 fn workload(kind: &str, fields: &str, cpu: u32) -> String {
     let template =
         format!("  template:\n    spec:\n      containers: [{{name: c, resources: {{requests: {{cpu: {cpu}}}}}}}]\n");
-    format!("{NODE}---\napiVersion: apps/v1\nkind: {kind}\nmetadata: {{name: api}}\nspec:\n{fields}{template}")
+    let group = if kind == "Job" { "batch" } else { "apps" };
+    format!("{NODE}---\napiVersion: {group}/v1\nkind: {kind}\nmetadata: {{name: api}}\nspec:\n{fields}{template}")
 }
 
 #[test]
@@ -183,4 +185,29 @@ fn a_job_makes_no_more_pods_than_it_needs_and_a_set_counts_from_its_first_ordina
         1,
     );
     assert!(first(&set, &whole()).findings[0].text.contains("`data-api-5`"));
+}
+
+#[test]
+fn a_label_that_the_namespace_added_goes_with_the_pod_and_not_its_template() {
+    let owner =
+        "  name: web-5d8f-x\n  uid: '1'\n  ownerReferences: [{kind: ReplicaSet, name: web-5d8f, controller: true}]\n";
+    let namespace = "---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: default\n  annotations: {openshift.io/node-selector: pool=blue}\n";
+    let text = pod_and_node("  nodeSelector: {pool: blue}\n", "").replace("  name: web\n", owner) + namespace;
+    let command = first(&text, &whole()).fixes.remove(0).command.unwrap();
+    assert!(command.starts_with("kubectl patch namespace default"), "{command}");
+    assert!(command.ends_with("\nkubectl -n default delete pod web-5d8f-x"), "{command}");
+}
+
+#[test]
+fn a_slip_in_a_label_is_mended_whichever_node_has_the_right_one() {
+    let plain = NODE.replace("node-a", "node-0").replace("disk: ssd", "rack: first");
+    let text = pod_and_node("  nodeSelector: {disk: sdd}\n", "") + "---\n" + &plain;
+    assert_eq!(first(&text, &whole()).fixes[0].title, "Select `disk=ssd` instead of `disk=sdd`");
+}
+
+#[test]
+fn advice_stands_in_only_where_no_fix_could_be_checked() {
+    let event = first("0/3 nodes are available: 3 Insufficient cpu.", &Question::default());
+    assert!(event.fixes.is_empty() && event.advice.unwrap().starts_with("Lower the pod's request"));
+    assert_eq!(first(&pod_and_node("", TOO_BIG), &whole()).advice, None);
 }

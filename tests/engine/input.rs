@@ -6,6 +6,17 @@ use podfit::internal::{Outcome, Question, Session, Severity};
 
 use crate::support::*;
 
+const DEPLOYMENT: &str = "apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers: [{name: main, image: web}]
+";
+
 fn only_note(text: &str) -> (u32, String) {
     let notes = explain(text).notes;
     assert_eq!(notes.len(), 1, "{notes:?}");
@@ -18,6 +29,13 @@ fn mistakes_are_named_with_their_line_and_the_likely_intent() {
         (pod_and_node("  nodeselector: {disk: ssd}\n", ""), 6, "Did you mean `nodeSelector`?"),
         (pod_and_node("", "").replace("kind: Pod", "kind: pod"), 2, "It is read as `Pod`"),
         (pod_and_node("", "    tolerations: []\n"), 9, "belongs in the pod's `spec`"),
+        (pod_and_node("  node: worker\n", ""), 6, "`node` is not a field here"),
+        (pod_and_node("", "").replace("name: web", "name: My_Web"), 4, "only lower-case letters"),
+        (pod_and_node("", "    resources: {requests: {ram: 2Gi}}\n"), 9, "Did you mean `memory`?"),
+        (pod_and_node("", "    resources:\n      requests:\n        cpu:1\n"), 10, "a space after the colon"),
+        (DEPLOYMENT.replace("apps/v1", "extensions/v1beta1"), 1, "is `apps/v1`"),
+        (DEPLOYMENT.replace("matchLabels: {app: web}", "matchLabels: {app: api}"), 5, "must match the labels"),
+        (DEPLOYMENT.replace("  selector: {matchLabels: {app: web}}\n", ""), 4, "needs a `selector`"),
         (pod_and_node("", "    resources: {requests: {memory: 2GB}}\n"), 9, "Did you mean `2Gi`?"),
         (pod_and_node("  tolerations:\n    key: gpu\n", ""), 6, "should be a list"),
         (pod_and_node("  nodeSelector: disk=ssd\n", ""), 6, "Write it as `key: value`"),
@@ -32,6 +50,18 @@ fn mistakes_are_named_with_their_line_and_the_likely_intent() {
         let note = only_note(&text);
         assert!(note.0 == line && note.1.contains(words), "{note:?} for\n{text}");
     }
+}
+
+#[test]
+fn a_manifest_that_would_be_refused_says_so_first_with_or_without_nodes() {
+    let wrong = DEPLOYMENT.replace("image: web", "resources: {requests: {memory: 2GB}}");
+    for text in [wrong.clone(), format!("{wrong}---\n{NODE}"), DEPLOYMENT.replace("containers", "container")] {
+        let got = first(&text, &Question::default());
+        assert_eq!(got.verdict, "has a mistake on line 9");
+        assert!(got.findings[0].text.contains("would refuse"), "{text}");
+        assert!(!Session::from_text(&text).share(&Question::default(), "", false).unwrap().faithful);
+    }
+    assert_eq!(explain(DEPLOYMENT).notes, []);
 }
 
 #[test]

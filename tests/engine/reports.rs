@@ -119,3 +119,21 @@ fn versions_outside_the_checked_range_are_flagged() {
     assert!(with("1.21.3").version_note.unwrap().contains("1.21"));
     assert!(with("1.36.0").version_note.unwrap().contains("not checked"));
 }
+
+#[test]
+fn a_namespace_from_a_helm_command_is_guessed_only_for_its_namesake() {
+    let subject = |pod: &str| {
+        let table = format!("NAME     READY   STATUS    RESTARTS   AGE\n{pod}   0/1     Pending   0          5m\n");
+        first(&format!("helm install shop . --namespace shop\n\n{table}"), &Question::default()).subject
+    };
+    assert_eq!(["shop-0", "mail-0"].map(subject), ["shop/shop-0", "default/mail-0"]);
+}
+
+#[test]
+fn a_kubelets_own_error_needs_no_further_command() {
+    let got = first(
+        "failed to run Kubelet: running with swap on is not supported, please disable swap",
+        &Question::default(),
+    );
+    assert!(got.findings[0].text.contains("exits as it starts") && got.missing.is_empty(), "{got:?}");
+}

@@ -61,12 +61,8 @@ impl Draft {
     pub fn only_pod(&mut self, change: impl Fn(&mut Pod)) {
         if let Source::Pod(position) = self.subject().source {
             let (pods, own) = (&self.cluster.pods, &self.cluster.pods[position]);
-            let is_twin = |&other: &usize| {
-                other != position
-                    && own.owner.is_some()
-                    && (pods[other].owner, pods[other].id().namespace) == (own.owner, own.id().namespace)
-                    && !pods[other].is_placed()
-            };
+            let is_twin =
+                |&other: &usize| other != position && own.shares_owner(&pods[other]) && !pods[other].is_placed();
             for position in (0..pods.len()).filter(is_twin).take(MOST_TWINS).chain([position]).collect::<Vec<_>>() {
                 change(Rc::make_mut(&mut self.touch(Target::Pod(self.cluster.pods[position].id())).pods[position]));
             }

@@ -4,18 +4,22 @@
 mod admission;
 mod draft;
 mod neighbours;
-mod nodes;
+mod new_nodes;
 mod resources;
+mod selectors;
 mod storage;
+mod taints;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 pub use draft::Draft;
-pub use nodes::{drop_expression, near_miss};
 pub use resources::{scale_request, unit_slip};
+pub use selectors::{drop_expression, near_miss};
 
 use super::testimony::same_rule;
 use super::{Case, Cause, Examiner, Outcome, nearest_nodes};
+use crate::cluster::{Pod, Resource};
 use crate::limits;
 use crate::order::Order;
 use crate::schedule::{Answer, Demand, World};
@@ -34,14 +38,34 @@ mod disturbs {
     pub const THE_NAMESPACE: u32 = 30;
     pub const A_NODE: u32 = 40;
     pub const OTHER_PODS: u32 = 50;
-    /// Only for adding nodes, which the search tells by this value.
     pub const NEW_NODES: u32 = 60;
+    /// A change to the pod that is worse than paying for more nodes.
+    pub const DRASTIC: u32 = 61;
     /// Gives up something that the pod or the cluster relies on.
     pub const A_SAFEGUARD: u32 = 300;
 }
 
+/// The remedies that the search or the commands treat specially.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Plain,
+    /// Worth knowing of, however many smaller changes there are.
+    AddsNodes,
+    /// One such fix shows the idea; the same for other nodes adds nothing.
+    Relabels,
+    /// A later round may lower it further.
+    LowersRequest(Resource),
+    /// A later round may raise it further. Holds the constraint's position.
+    RaisesSkew(usize),
+    /// The controller then stops an old pod itself.
+    FreesRollout,
+    /// Changes what admission adds, so the template stays and the pod is made again.
+    Readmits,
+}
+
 #[derive(Clone)]
 pub struct Remedy {
+    pub kind: Kind,
     pub title: String,
     pub cost: String,
     disturbance: u32,
@@ -55,16 +79,24 @@ impl Remedy {
         cost: impl Into<String>,
         apply: impl Fn(&mut Draft) + 'static,
     ) -> Self {
-        Self { title: title.into(), cost: cost.into(), disturbance, apply: Rc::new(apply) }
+        Self { kind: Kind::Plain, title: title.into(), cost: cost.into(), disturbance, apply: Rc::new(apply) }
     }
 
     fn on_pod(
         disturbance: u32,
         title: impl Into<String>,
         cost: impl Into<String>,
-        change: impl Fn(&mut crate::cluster::Pod) + 'static,
+        change: impl Fn(&mut Pod) + 'static,
     ) -> Self {
         Self::new(disturbance, title, cost, move |draft| draft.pod(&change))
+    }
+
+    fn of_kind(self, kind: Kind) -> Self {
+        Self { kind, ..self }
+    }
+
+    fn refines(&self, earlier: &Self) -> bool {
+        self.kind == earlier.kind && matches!(self.kind, Kind::LowersRequest(_) | Kind::RaisesSkew(_))
     }
 }
 
@@ -80,7 +112,11 @@ fn disturbance(remedies: &[Remedy]) -> u32 {
 }
 
 fn adds_nodes(remedies: &[Remedy]) -> bool {
-    matches!(remedies, [only] if only.disturbance == disturbs::NEW_NODES)
+    matches!(remedies, [only] if only.kind == Kind::AddsNodes)
+}
+
+pub fn has_kind(remedies: &[Remedy], kind: Kind) -> bool {
+    remedies.iter().any(|remedy| remedy.kind == kind)
 }
 
 /// Those that place the pod's waiting twins too come first, and then the least disturbing. Also tells whether the
@@ -91,8 +127,9 @@ pub fn search(world: &Rc<World>, case: &Case, waived: &[String]) -> (Vec<Fix>, b
     // What the cluster said was about the input as it was.
     start.cluster.events.clear();
     for first in candidates(case) {
-        // More nodes are worth knowing of, however many smaller changes there are.
-        if (fixes.len() >= MOST_FIXES || trials >= limits::FIX_TRIALS) && !adds_nodes(&first) {
+        let is_enough = fixes.len() >= MOST_FIXES || trials >= limits::FIX_TRIALS;
+        let has_relabelled = fixes.iter().any(|fix| has_kind(&fix.remedies, Kind::Relabels));
+        if is_enough && !adds_nodes(&first) || has_relabelled && has_kind(&first, Kind::Relabels) {
             continue;
         }
         let (mut draft, mut remedies, mut next) = (start.clone(), Vec::<Remedy>::new(), Some(first));
@@ -100,12 +137,7 @@ pub fn search(world: &Rc<World>, case: &Case, waived: &[String]) -> (Vec<Fix>, b
             let Some(step) = next.take() else { break };
             step.iter().for_each(|remedy| (remedy.apply)(&mut draft));
             for remedy in step {
-                // A later round refines an earlier remedy of its kind, such as a request lowered again.
-                let stem = |title: &str| title.replace(|c: char| c.is_ascii_digit(), "");
-                remedies.retain(|earlier| {
-                    !(earlier.title.starts_with("Request") || earlier.title.contains("maxSkew"))
-                        || stem(&earlier.title) != stem(&remedy.title)
-                });
+                remedies.retain(|earlier| !remedy.refines(earlier));
                 remedies.push(remedy);
             }
             let result = examine(world, &draft, waived);
@@ -127,7 +159,7 @@ pub fn search(world: &Rc<World>, case: &Case, waived: &[String]) -> (Vec<Fix>, b
         }
     }
     fixes.order_by(|fix| {
-        (fix.result.outcome != Outcome::Schedulable, fix.result.shortfall.is_some(), disturbance(&fix.remedies))
+        (fix.result.outcome != Outcome::Schedulable, fix.result.shortfall().is_some(), disturbance(&fix.remedies))
     });
     if fixes.len() > MOST_FIXES {
         fixes.remove(fixes.iter().rposition(|fix| !adds_nodes(&fix.remedies)).unwrap_or(MOST_FIXES));
@@ -159,7 +191,7 @@ fn candidates(case: &Case) -> Vec<Vec<Remedy>> {
         Some(Cause::Gated | Cause::NoScheduler) => alone(admission::for_waiting(case)),
         Some(Cause::Conflict(_) | Cause::Reported(_) | Cause::NodesNotJoined) => {
             let mut all: Vec<_> = targets(case).into_iter().flat_map(|node| for_node(case, node)).collect();
-            all.extend(alone(if case.attempt.fit().is_no() { nodes::new_nodes(case) } else { Vec::new() }));
+            all.extend(alone(if case.attempt.fit().is_no() { new_nodes::remedies(case) } else { Vec::new() }));
             all.extend(alone(neighbours::for_rollout(case)));
             all
         }
@@ -209,13 +241,8 @@ fn for_node(case: &Case, node: usize) -> Vec<Vec<Remedy>> {
         );
     }
     for set in &mut sets {
-        let mut titles = Vec::new();
-        set.retain(|remedy| {
-            !titles.contains(&remedy.title) && {
-                titles.push(remedy.title.clone());
-                true
-            }
-        });
+        let mut titles = BTreeSet::new();
+        set.retain(|remedy| titles.insert(remedy.title.clone()));
     }
     sets
 }
@@ -223,9 +250,9 @@ fn for_node(case: &Case, node: usize) -> Vec<Vec<Remedy>> {
 fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
     use Demand::*;
     match demand {
-        Uncordoned | Tolerate(_) | Label(_) | Expression(_) | AnyTerm(_) | ProfileAffinity(_) => {
-            nodes::remedies(case, demand, node)
-        }
+        Uncordoned => taints::uncordon(case.world.node(node).name()),
+        &Tolerate(taint) => taints::remedies(case, taint, node),
+        Label(_) | Expression(_) | AnyTerm(_) | ProfileAffinity(_) => selectors::remedies(case, demand, node),
         &Resource(resource, amount) => resources::remedies(case, resource, amount, node),
         HostPort(_) | Spread(_) | PodAffinity | PodAntiAffinity(_) | ExistingAntiAffinity => {
             neighbours::remedies(case, demand, node)

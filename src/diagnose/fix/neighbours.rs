@@ -1,6 +1,6 @@
 //! Remedies for rules about other pods: host ports, spread, affinity and rollouts.
 
-use super::{Remedy, disturbs::*};
+use super::{Kind, Remedy, disturbs::*};
 use crate::cluster::*;
 use crate::diagnose::Case;
 use crate::quote::code;
@@ -14,12 +14,7 @@ const MOST_EVICTED: usize = 4;
 
 pub fn evict(case: &Case, pods: Vec<usize>) -> Option<Remedy> {
     // Swapping one replica for another gains nothing.
-    if pods.iter().any(|&pod| is_sibling(case, pod)) { None } else { delete(case, pods) }
-}
-
-fn is_sibling(case: &Case, pod: usize) -> bool {
-    let (own, other) = (case.pod(), case.world.pod(pod));
-    own.owner.is_some() && (own.owner, own.id().namespace) == (other.owner, other.id().namespace)
+    if pods.iter().any(|&pod| case.pod().shares_owner(case.world.pod(pod))) { None } else { delete(case, pods) }
 }
 
 fn delete(case: &Case, pods: Vec<usize>) -> Option<Remedy> {
@@ -86,8 +81,9 @@ pub fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
                 }
                 None => {
                     let mut removal = delete(case, near.iter().map(|entry| entry.0).collect());
-                    if let Some(removal) =
-                        removal.as_mut().filter(|_| near.iter().all(|entry| is_sibling(case, entry.0)))
+                    if let Some(removal) = removal
+                        .as_mut()
+                        .filter(|_| near.iter().all(|entry| case.pod().shares_owner(world.pod(entry.0))))
                     {
                         removal.cost =
                             "A running replica keeps the old rule until it is replaced, so one has to go first.".into();
@@ -113,7 +109,7 @@ fn for_port(case: &Case, port: Port, node: usize) -> Vec<Remedy> {
     };
     if pod.host_network {
         remedies.push(Remedy::on_pod(
-            NEW_NODES + 1,
+            DRASTIC,
             "Stop using the host's network",
             "Clients must reach the pod through a Service instead.",
             |pod| {
@@ -168,12 +164,10 @@ fn for_spread(case: &Case, position: usize, node: usize) -> Vec<Remedy> {
     }
     let skew = tally.count_at(node) + tally.own - tally.floor();
     let title = format!("Raise `maxSkew` over {key} to {skew}");
-    remedies.push(change(
-        THE_POD + 2,
-        title,
-        "The pods are spread less evenly.",
-        Box::new(move |spread| spread.max_skew = skew),
-    ));
+    remedies.push(
+        change(THE_POD + 2, title, "The pods are spread less evenly.", Box::new(move |spread| spread.max_skew = skew))
+            .of_kind(Kind::RaisesSkew(position)),
+    );
     let honouring = Tally::among_hard(ask, &all, &Spread { honors_taints: true, ..all[position].clone() });
     if honouring.floor() > tally.floor() && honouring.eligible[node] {
         let title = format!("Set `nodeTaintsPolicy: Honor` on the spread over {key}");
@@ -236,8 +230,11 @@ pub fn for_rollout(case: &Case) -> Vec<Remedy> {
     }
     let in_the_way = oldest.filter(|_| !case.cannot_roll_out());
     let cost = "One replica fewer serves while the update runs.";
-    vec![Remedy::new(A_SLIP, "Let the rollout stop an old pod first, with `maxUnavailable: 1`", cost, move |draft| {
-        draft.workload(|workload| workload.strategy.max_unavailable = Some(Portion::Count(1)));
-        in_the_way.into_iter().for_each(|old| draft.delete_pod(old));
-    })]
+    vec![
+        Remedy::new(A_SLIP, "Let the rollout stop an old pod first, with `maxUnavailable: 1`", cost, move |draft| {
+            draft.workload(|workload| workload.strategy.max_unavailable = Some(Portion::Count(1)));
+            in_the_way.into_iter().for_each(|old| draft.delete_pod(old));
+        })
+        .of_kind(Kind::FreesRollout),
+    ]
 }

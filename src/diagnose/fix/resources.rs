@@ -1,7 +1,7 @@
 //! Remedies for a request that does not fit.
 
 use super::neighbours::evict;
-use super::{Remedy, disturbs::*};
+use super::{Kind, Remedy, disturbs::*};
 use crate::cluster::*;
 use crate::diagnose::Case;
 use crate::order::Order;
@@ -90,18 +90,21 @@ pub fn lower_to(case: &Case, resource: Resource, room: i64) -> Option<Remedy> {
         }
         _ => "The pod must be able to work with fewer.",
     };
-    let title = format!("Request at most {} of {}", code(resource.quantity(new_total)), code(resource));
-    Some(Remedy::on_pod(if new_total < before / 4 { NEW_NODES + 1 } else { THE_POD }, title, cost, move |pod| {
-        let is_capped = |position: usize, own: Name| {
-            capped.iter().any(|&(nth, known)| if known.is_empty() { nth == position } else { known == own })
-        };
-        let containers =
-            pod.containers_mut().enumerate().filter(|(position, container)| is_capped(*position, container.name));
-        containers.for_each(|(_, container)| set_request(&mut container.resources, resource, cap));
-        if pod_level {
-            set_request(&mut pod.resources, resource, resource.quantity(new_total));
-        }
-    }))
+    let title = format!("Lower the {} request to {}", code(resource), code(resource.quantity(new_total)));
+    Some(
+        Remedy::on_pod(if new_total < before / 4 { DRASTIC } else { THE_POD }, title, cost, move |pod| {
+            let is_capped = |position: usize, own: Name| {
+                capped.iter().any(|&(nth, known)| if known.is_empty() { nth == position } else { known == own })
+            };
+            let containers =
+                pod.containers_mut().enumerate().filter(|(position, container)| is_capped(*position, container.name));
+            containers.for_each(|(_, container)| set_request(&mut container.resources, resource, cap));
+            if pod_level {
+                set_request(&mut pod.resources, resource, resource.quantity(new_total));
+            }
+        })
+        .of_kind(Kind::LowersRequest(resource)),
+    )
 }
 
 pub fn remedies(case: &Case, resource: Resource, amount: i64, node: usize) -> Vec<Remedy> {
@@ -111,7 +114,7 @@ pub fn remedies(case: &Case, resource: Resource, amount: i64, node: usize) -> Ve
     if let Some((entry, meant)) =
         case.pod().request_entry(resource).and_then(|entry| Some((*entry, unit_slip(entry, largest)?)))
     {
-        let title = format!("Write the {resource} request as {}, not {}", code(meant), code(entry.quantity));
+        let title = format!("Write the {} request as {}, not {}", code(resource), code(meant), code(entry.quantity));
         remedies.push(Remedy::on_pod(A_SLIP, title, "None, if that is what was meant.", move |pod| {
             for own in
                 pod.containers_mut().flat_map(|c| c.resources.requests.0.iter_mut().chain(&mut c.resources.limits.0))

@@ -75,6 +75,11 @@ impl<'v> Field<'v> {
         self.notes.add(Severity::Warning, self.at(), text);
     }
 
+    /// A mistake for which Kubernetes turns the whole object down.
+    pub fn refuse(self, severity: Severity, text: String) {
+        self.notes.add_refused(severity, self.at(), text);
+    }
+
     fn mistyped(self, expected: &str) {
         let (found, hint) = match self.value.map(|value| &value.data) {
             Some(Data::Plain(text) | Data::Text(text)) if text.contains(UNRENDERED) => {
@@ -83,6 +88,7 @@ impl<'v> Field<'v> {
             }
             Some(Data::Map(_)) if expected == "a list" => ("a map".into(), " Start each entry with `- `."),
             Some(Data::List(_)) if expected.starts_with("a map") => ("a list".into(), " Remove the dashes."),
+            Some(Data::Plain(text)) if text.contains(':') => (code(text), " Put a space after the colon."),
             Some(Data::Plain(text) | Data::Text(text)) if text.contains('=') => {
                 (code(text), " Write it as `key: value`.")
             }
@@ -90,7 +96,7 @@ impl<'v> Field<'v> {
             Some(Data::List(_)) => ("a list".into(), ""),
             _ => ("a map".into(), ""),
         };
-        self.error(format!("{} should be {expected}, but it is {found}.{hint}", code(self.key)));
+        self.refuse(Severity::Error, format!("{} should be {expected}, but it is {found}.{hint}", code(self.key)));
     }
 
     fn within_limit<T>(self, entries: &'v [T]) -> &'v [T] {
@@ -149,7 +155,11 @@ impl<'v> Field<'v> {
     pub fn number<T: std::str::FromStr>(self) -> Option<T> {
         let number = self.text()?.parse().ok();
         if number.is_none() {
-            self.mistyped("a whole number in range");
+            self.mistyped(if self.value.and_then(Value::text).is_some_and(|text| text.parse::<i128>().is_ok()) {
+                "within its allowed range"
+            } else {
+                "a whole number"
+            });
         }
         number
     }
@@ -172,12 +182,14 @@ impl<'v> Field<'v> {
         let text = self.text()?;
         let quantity = Quantity::parse(text);
         if quantity.is_none() {
-            let hint =
-                likely_quantity(text).map_or_else(String::new, |meant| format!(" Did you mean {}?", code(meant)));
-            self.error(format!(
-                "{} is not a quantity, such as `500m` or `2Gi`.{hint}",
-                code(format!("{}: {text}", self.key))
-            ));
+            let hint = likely_quantity(text).map_or_else(
+                || " Amounts look like `500m` or `2Gi`.".into(),
+                |meant| format!(" Did you mean {}?", code(meant)),
+            );
+            self.refuse(
+                Severity::Error,
+                format!("{} is not a valid amount.{hint}", code(format!("{}: {text}", self.key))),
+            );
         }
         quantity
     }
@@ -188,7 +200,10 @@ impl<'v> Field<'v> {
         let found = words.iter().copied().find(|word| *word == text);
         if found.is_none() {
             let hint = nearest(text, words).map_or_else(String::new, |word| format!(" Did you mean `{word}`?"));
-            self.error(format!("{} must be one of {}, not {}.{hint}", code(self.key), words.join(", "), code(text)));
+            self.refuse(
+                Severity::Error,
+                format!("{} must be one of {}, not {}.{hint}", code(self.key), words.join(", "), code(text)),
+            );
         }
         found
     }
@@ -196,15 +211,29 @@ impl<'v> Field<'v> {
     /// Names the keys that the API type `T` lacks, where the intent can be guessed. `elsewhere` lists keys that
     /// belong in another place, and that place.
     pub fn check_keys<T: DeserializeOwned>(self, elsewhere: &[(&[&str], &str)]) -> Self {
-        let known = field_names::<T>();
+        self.check_against(field_names::<T>(), elsewhere, |_| false)
+    }
+
+    /// Also names those whose intent cannot be guessed, except for the `newer` ones that `T` does not have yet.
+    pub fn check_all_keys<T: DeserializeOwned>(self, elsewhere: &[(&[&str], &str)], newer: &[&str]) -> Self {
+        let is_word = |key: &str| key.starts_with(char::is_alphabetic) && key.chars().all(char::is_alphanumeric);
+        self.check_against(field_names::<T>(), elsewhere, |key| is_word(key) && !newer.contains(&key))
+    }
+
+    fn check_against(self, known: &[&str], elsewhere: &[(&[&str], &str)], is_stray: impl Fn(&str) -> bool) -> Self {
         for entry in self.present().filter(|field| field.is_map()).into_iter().flat_map(Self::entries) {
             if known.contains(&entry.key) {
                 continue;
             }
             if let Some((_, home)) = elsewhere.iter().find(|(keys, _)| keys.contains(&entry.key)) {
-                entry.warn(format!("{} has no effect here. It belongs {home}.", code(entry.key)));
+                entry.refuse(
+                    Severity::Warning,
+                    format!("{} is in the wrong place. It belongs {home}.", code(entry.key)),
+                );
             } else if let Some(meant) = nearest(entry.key, known) {
-                entry.warn(format!("{} is not a field, so it has no effect. Did you mean `{meant}`?", code(entry.key)));
+                entry.refuse(Severity::Warning, format!("{} is not a field. Did you mean `{meant}`?", code(entry.key)));
+            } else if is_stray(entry.key) {
+                entry.refuse(Severity::Warning, format!("{} is not a field here.", code(entry.key)));
             }
         }
         self

@@ -4,6 +4,7 @@ mod config;
 mod devices;
 mod field;
 mod fragment;
+mod mistakes;
 mod node;
 mod parts;
 mod pod;
@@ -97,7 +98,7 @@ fn intended_kind(object: Field, written: Name) -> Name {
 }
 
 fn read_kind(object: Field, kind: &str, form: Form, found: &mut Findings) -> bool {
-    let Findings { cluster, claims, volumes } = found;
+    let Findings { cluster, claims, volumes, .. } = found;
     let (storage, policies, devices) = (&mut cluster.storage, &mut cluster.policies, &mut cluster.devices);
     let own_name = object.peek("metadata").peek("name").name_if_rendered().unwrap_or_default();
     let group_is =

@@ -2,10 +2,9 @@ use k8s_openapi::api::core::v1 as core;
 
 use super::field::Field;
 use super::parts::*;
-use super::storage;
+use super::{mistakes, storage};
 use crate::cluster::*;
 use crate::quote::code;
-use crate::read::syntax::Data;
 
 pub const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 pub const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
@@ -20,13 +19,16 @@ pub const SCHEDULING_KEYS: [&str; 8] = [
     "runtimeClassName",
 ];
 pub const AFFINITY_KEYS: [&str; 3] = ["nodeAffinity", "podAffinity", "podAntiAffinity"];
-const GROUP_KEYS: [&str; 2] = ["workloadRef", "schedulingGroup"];
+pub const GROUP_KEYS: [&str; 2] = ["workloadRef", "schedulingGroup"];
 
 pub fn pod(object: Field, form: Form) -> Pod {
     let mut pod = Pod { meta: meta(object, form), owner: owner(object), ..Pod::default() };
     let spec = object.get("spec");
     if !pod.meta.live && !spec.has("nodeName") {
-        check_spelling(object);
+        mistakes::in_pod(object);
+        if object.has("kind") {
+            mistakes::in_name(object);
+        }
     }
     read_spec(spec, form, &mut pod);
     for (aspect, word) in Aspect::ALL.into_iter().filter(|_| object.has(OWN_KEY)) {
@@ -34,36 +36,6 @@ pub fn pod(object: Field, form: Form) -> Pod {
     }
     read_status(object, &mut pod);
     pod
-}
-
-fn check_spelling(object: Field) {
-    let in_spec = (&SCHEDULING_KEYS[..], "in the pod's `spec`, level with `containers`");
-    let in_affinity = (&AFFINITY_KEYS[..], "under `affinity`");
-    object.check_keys::<core::PodTemplateSpec>(&[in_spec]);
-    object.peek("metadata").check_keys::<k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta>(&[in_spec]);
-    let spec = object
-        .peek("spec")
-        .check_keys::<core::PodSpec>(&[in_affinity, (&["taints"], "on a node; a pod has `tolerations`")]);
-    for container in ["containers", "initContainers"].map(|key| spec.peek(key)).into_iter().flat_map(Field::items) {
-        container.check_keys::<core::Container>(&[in_spec, (&["requests", "limits"], "under `resources`")]);
-        container
-            .peek("resources")
-            .check_keys::<core::ResourceRequirements>(&[(&["cpu", "memory"], "under `requests` or `limits`")]);
-    }
-    let affinity = spec.peek("affinity").check_keys::<core::Affinity>(&[in_spec]);
-    affinity
-        .peek("nodeAffinity")
-        .check_keys::<core::NodeAffinity>(&[in_affinity, (&["nodeSelectorTerms"], &format!("under `{REQUIRED}`"))]);
-    affinity.peek("podAffinity").check_keys::<core::PodAffinity>(&[in_affinity]);
-    affinity.peek("podAntiAffinity").check_keys::<core::PodAntiAffinity>(&[in_affinity]);
-    for entry in spec.peek("nodeSelector").present().filter(|field| field.is_map()).into_iter().flat_map(Field::entries)
-    {
-        if let Some(Data::Plain(text)) = entry.value.map(|value| &value.data)
-            && matches!(text.as_ref(), "true" | "false" | "yes" | "no")
-        {
-            entry.warn(format!("Quote {}: the API server takes only strings here.", code(text)));
-        }
-    }
 }
 
 /// In a whole manifest an absent field is absent; in a fragment it was not shown.

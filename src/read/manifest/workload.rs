@@ -1,8 +1,7 @@
-use k8s_openapi::api::apps::v1 as apps;
-
 use super::field::Field;
+use super::mistakes;
 use super::parts::*;
-use super::pod::{SCHEDULING_KEYS, pod};
+use super::pod::pod;
 use super::storage::claim;
 use crate::cluster::*;
 
@@ -14,9 +13,6 @@ pub fn workload(object: Field, kind: WorkloadKind, form: Form) -> Workload {
 
 pub fn workload_from(object: Field, spec: Field, kind: WorkloadKind, form: Form) -> Workload {
     let meta = meta(object, form);
-    if !meta.live {
-        spec.check_keys::<apps::DeploymentSpec>(&[(&SCHEDULING_KEYS, "in the pod template, under `template.spec`")]);
-    }
     let mut template = pod(spec.get("template"), form);
     (template.meta.id, template.meta.live) = (meta.id, false);
     let count = |field: Field| field.name_if_rendered().and_then(|_| field.number::<u32>());
@@ -32,7 +28,7 @@ pub fn workload_from(object: Field, spec: Field, kind: WorkloadKind, form: Form)
     let made = count(status.peek("replicas")).unwrap_or(0) >= replicas.unwrap_or(1);
     let finished =
         ["active", "succeeded", "failed", "lastScheduleTime", "numberReady"].iter().any(|key| status.has(key));
-    Workload {
+    let workload = Workload {
         meta: Meta { damaged: meta.damaged || template.meta.damaged, ..meta },
         kind,
         owner: owner(object),
@@ -47,7 +43,11 @@ pub fn workload_from(object: Field, spec: Field, kind: WorkloadKind, form: Form)
         claim_templates: spec.get("volumeClaimTemplates").items().map(|item| claim(item, Form::Manifest)).collect(),
         strategy: strategy(spec.get("strategy")),
         settled: status.exists() && (made || finished),
+    };
+    if !workload.meta.live {
+        mistakes::in_workload(object, spec, &workload);
     }
+    workload
 }
 
 fn strategy(field: Field) -> Strategy {

@@ -22,6 +22,11 @@ pub fn pod(line: &Line) -> Option<Id> {
     generated_pod_name(line).map(Id::global).or_else(in_sentence)
 }
 
+pub fn namespace(line: &Line) -> Option<Name> {
+    let (_, rest) = line.head().split_once(" --namespace").or_else(|| line.head().split_once(" -n "))?;
+    rest.split([' ', '=']).find(|word| !word.is_empty()).filter(|word| is_name(word)).map(name)
+}
+
 /// An autoscaler's log may list pods by name alone, on the line after their count.
 pub fn logged_pending_pod(previous: &Line, line: &Line) -> Option<Name> {
     let count = previous.head().to_lowercase().rsplit_once("pending pods: ")?.1.trim().parse::<u32>().ok()?;

@@ -9,7 +9,7 @@ use crate::cluster::Signal::*;
 use crate::cluster::*;
 use crate::limits;
 
-/// A signal, text that its line must contain, and a pattern. Group 1 is the detail. The match is kept as the
+/// A signal, text that its line must contain, and a pattern. Its unnamed group is the detail. The match is kept as the
 /// phrase, without the group `gap`: whatever can match free text must be in that group.
 /// The first that matches wins. These come before the scheduler's reasons, which some of them quote.
 const QUOTING: &[(Signal, &str, &str)] = &[
@@ -37,14 +37,14 @@ const QUOTING: &[(Signal, &str, &str)] = &[
         r#"[Ff]ailed to provision volume with StorageClass \\?"([\w.-]+)\\?""#,
     ),
     (MountTrouble, "Unable to ", r"Unable to (?:attach or mount|mount) volumes"),
-    (OtherRefusal, "Error creating", r#"Error creating: ()(?P<gap>.*)persistentvolumeclaims? "[\w.-]+" [a-z ]+"#),
+    (OtherRefusal, "Error creating", r#"Error creating: (?P<gap>.*)persistentvolumeclaims? "[\w.-]+" [a-z ]+"#),
 ];
 
 const OTHERS: &[(Signal, &str, &str)] = &[
     (
         PoolRefused,
         " schedule pod",
-        r#"(?:[Cc]ould not|[Ff]ailed to) schedule pod()(?P<gap>.*?)(?:incompatible requirements(?:, label [\w"./\\-]+ does not have known values)?|did not tolerate|no instance type|topology constraint for (?:topology spread|pod (?:anti-)?affinity))"#,
+        r#"(?:[Cc]ould not|[Ff]ailed to) schedule pod(?P<gap>.*?)(?:incompatible requirements(?:, label [\w"./\\-]+ does not have known values)?|did not tolerate|no instance type|topology constraint for (?:topology spread|pod (?:anti-)?affinity))"#,
     ),
     (NodeNotJoined, "longUnregistered=", r"(?:Name: +([\w.-]+)\s+Health: (?P<gap>[^\n]*))?longUnregistered=[1-9]\d*"),
     (NoNodes, "no nodes available to schedule", r"no nodes available to schedule pods"),
@@ -115,7 +115,7 @@ const OTHERS: &[(Signal, &str, &str)] = &[
     (
         RemovedApi,
         "no matches for kind",
-        r#"no matches for kind \\?"(?:Deployment|DaemonSet|StatefulSet|ReplicaSet|Job|CronJob)\\?" in version \\?"([\w./]+)\\?""#,
+        r#"(?:(?:unable to recognize|resource mapping not found) (?P<gap>.*?))?no matches for kind \\?"(?:Deployment|DaemonSet|StatefulSet|ReplicaSet|Job|CronJob)\\?" in version \\?"([\w./]+)\\?""#,
     ),
     (OtherRefusal, "no PriorityClass with name", r"no PriorityClass with name ([\w.-]+) was found"),
     (OtherRefusal, "RuntimeClass ", r#"RuntimeClass "([\w.-]+)" not found"#),
@@ -128,14 +128,18 @@ const OTHERS: &[(Signal, &str, &str)] = &[
         r"Node not registered with cluster|\d* ?unregistered nodes?|Unable to register node|failed to register within|registration ttl",
     ),
     (NodeNotJoined, "associated node", r"Node[cC]laim does not have an associated node"),
-    (NodeNotJoined, "failed to run Kubelet", r"failed to run Kubelet"),
+    (
+        NodeNotJoined,
+        "failed to run Kubelet",
+        r#"failed to run Kubelet(?:: (?:could not init cloud provider \\?"[a-z]+\\?"|[Rr]unning with swap on is not supported|misconfiguration: kubelet cgroup driver|unable to load bootstrap kubeconfig|cannot create certificate signing request|failed to create kubelet))?"#,
+    ),
     (NodeNotJoined, "failed to join", r"Instances failed to join the kubernetes cluster"),
     (NodeNotJoined, "Scale-up timed out", r"Scale-up timed out for node group ([\w./-]*\w)"),
     (LaunchFailed, "Pod provisioning timed out", r"Pod provisioning timed out"),
     (
         LaunchFailed,
         "associated with this pod failed",
-        r"Node scale up in zones ()(?P<gap>.*?)associated with this pod failed(?:: (?:GCE quota exceeded|GCE out of resources|IP space exhausted|Internal error))?",
+        r"Node scale up in zones (?P<gap>.*?)associated with this pod failed(?:: (?:GCE quota exceeded|GCE out of resources|IP space exhausted|Internal error))?",
     ),
     (LaunchFailed, "InsufficientInstanceCapacity", r"InsufficientInstanceCapacity"),
     (LaunchFailed, "VcpuLimitExceeded", r"VcpuLimitExceeded"),
@@ -164,7 +168,7 @@ const OTHERS: &[(Signal, &str, &str)] = &[
         "kube-system/kube-scheduler",
         r"(?:[Ee]rror retrieving resource lock|[Ff]ailed to renew lease) kube-system/kube-scheduler",
     ),
-    (SchedulerDown, "kube-scheduler", r"kube-scheduler()(?P<gap>.*?)[Ff]ailed to (?:list|watch) \*v1\.\w+"),
+    (SchedulerDown, "kube-scheduler", r"kube-scheduler(?P<gap>.*?)[Ff]ailed to (?:list|watch) \*v1\.\w+"),
     (QuotedNodeStatus, "SchedulingDisabled", r"\b(SchedulingDisabled)\b"),
     (QuotedNodeStatus, "NotReady", r"\b(NotReady)\b"),
 ];
@@ -192,10 +196,12 @@ fn signal(
     table.iter().zip(compiled).filter(|((_, needle, _), _)| text.contains(needle)).find_map(
         |(&(signal, _, pattern), regex)| {
             let found = regex.get_or_init(|| Regex::new(pattern).ok()).as_ref()?.captures(text)?;
-            let (whole, detail) = (found.get(0)?, found.get(1).map_or("", |detail| detail.as_str()));
+            let (whole, gap) = (found.get(0)?, found.name("gap"));
+            let detail =
+                found.iter().skip(1).flatten().find(|&group| Some(group) != gap).map_or("", |group| group.as_str());
             // A warning about a pod that would be refused is not a refusal.
             let only_warns = text[..whole.start()].ends_with("would ");
-            let phrase = match found.name("gap") {
+            let phrase = match gap {
                 _ if signal == NoScaleUp && !whole.as_str().contains("ode group ")
                     || whole.as_str().starts_with("pod didn") =>
                 {

@@ -71,7 +71,11 @@ fn note_tabs(document: &str, start: Place, into: &Sightings) {
     let is_tabbed = |line: &str| line.trim_start_matches(' ').starts_with('\t') && structured::key_of(line).is_some();
     if let Some(line) = document.lines().position(is_tabbed).filter(|_| is_manifest) {
         let at = Place::new(start.file, start.line + line as u32, 1);
-        into.notes.add(Severity::Error, at, "This line is indented with a tab, and YAML allows only spaces.".into());
+        into.notes.add_refused(
+            Severity::Error,
+            at,
+            "This line is indented with a tab, and YAML allows only spaces.".into(),
+        );
     }
 }
 
@@ -196,6 +200,7 @@ impl Scanner {
     fn read_message(&self, all: &[Line], position: usize, into: &mut Sightings) -> Option<(usize, Name)> {
         let (cluster, line, command) = (&mut into.found.cluster, &all[position], &self.command);
         into.mentioned_pod = into.mentioned_pod.or_else(|| mention::pod(line));
+        into.found.mentioned_namespaces.extend(mention::namespace(line));
         if let Some(own) =
             position.checked_sub(1).and_then(|previous| mention::logged_pending_pod(&all[previous], line))
         {

@@ -144,7 +144,10 @@ impl<'a> Blocked<'a> {
         match (&meeting[..], &parts[..]) {
             (_, []) => String::new(),
             (&[only], [(_, what)]) if self.column.answers[only] == Answer::Met && case.world.node_count() == 1 => {
-                format!("{} would do, but is ruled out by {what}.", node_names(case, &[only]))
+                let is_about_place =
+                    matches!(self.column.demand, Demand::VolumeAffinity { .. } | Demand::VolumeZone { .. });
+                let suits = if is_about_place { "is there" } else { "would do" };
+                format!("The node {} {suits}, but is ruled out by {what}.", node_names(case, &[only]))
             }
             ([only], [(_, what)]) => format!("{} is ruled out by {what}.", node_names(case, &[*only])),
             (_, [(number, what)]) if left.is_empty() => {
@@ -276,19 +279,4 @@ fn labels_never_meet(case: &Case, members: &[&Column], imposed: bool) -> Vec<Str
         sentences.push(format!("If you did not write {all} of them, a default selector probably added one: look for the annotation `{annotation}` on the namespace."));
     }
     sentences
-}
-
-pub fn suspect(case: &Case, column: &Column) -> Finding {
-    let is_closed = |&node: &usize| match &column.demand {
-        Demand::Tolerate(taint) => case.world.node(node).taints.iter().any(|own| own.same_as(taint)),
-        _ => case.world.node(node).cordoned == Some(true),
-    };
-    let nodes: Vec<_> = (0..case.world.node_count()).filter(is_closed).collect();
-    let advice = if let Demand::Tolerate(taint) = &column.demand { taint_advice(&taint.key) } else { "" };
-    let text = format!(
-        "The likely cause is {} on {}, unless the pod tolerates it, which the input does not show.",
-        label(case, &column.demand),
-        node_names(case, &nodes)
-    );
-    finding(code_of(&column.demand), [text, advice.into()], nodes.iter().map(|&node| has(case, column, node).1))
 }

@@ -8,6 +8,9 @@ use crate::schedule::filters::node_ports::holds;
 use crate::schedule::filters::pod_topology_spread::constraints;
 use crate::schedule::{Answer, ClaimTrouble, Column, Demand, Plugin, Unseen};
 
+/// The heading for what the input does not show of the pod.
+pub const UNSEEN_RULES: &str = "Other rules";
+
 pub fn taint_code(key: &str) -> &'static str {
     match Purpose::of(key) {
         Purpose::Cordon => "node-cordoned",
@@ -40,9 +43,9 @@ pub fn code_of(demand: &Demand) -> &'static str {
 /// The heading that a demand is shown under.
 pub fn rule_of(column: &Column) -> &'static str {
     match (column.plugin, &column.demand) {
-        (_, Demand::Unseen(Unseen::Pod(_) | Unseen::RuntimeClass(_) | Unseen::Unsimulated(_))) => "Not shown",
+        (_, Demand::Unseen(Unseen::Pod(_) | Unseen::RuntimeClass(_) | Unseen::Unsimulated(_))) => UNSEEN_RULES,
         (_, Demand::ExistingAntiAffinity) if !column.rejects_any() && column.answers.contains(&Answer::Unknown) => {
-            "Not shown"
+            UNSEEN_RULES
         }
         (Plugin::NodeUnschedulable, _) => "Cordon",
         (Plugin::TaintToleration, _) => "Taints",

@@ -1,5 +1,6 @@
 //! What was assumed, what is not known, and the command that would settle it.
 
+use super::autoscaler::is_kubelet_error;
 use super::demand::unseen;
 use super::{finding, listed, node_names};
 use crate::cluster::*;
@@ -159,9 +160,7 @@ pub fn missing(case: &Case) -> Vec<Missing> {
     let mut all = match case.causes.first() {
         _ if case.pod().meta.damaged && !case.pod().meta.live => return Vec::new(),
         Some(Cause::Placed) => vec![events()],
-        Some(Cause::RefusedInCluster(event)) if event.is(Signal::RemovedApi) => {
-            vec![ask("The API versions that the cluster serves:", "kubectl api-versions".into())]
-        }
+        Some(Cause::RefusedInCluster(event)) if event.is(Signal::RemovedApi) => Vec::new(),
         Some(Cause::RefusedInCluster(event)) if event.is(Signal::WebhookRefused) => vec![ask(
             "The webhooks, and the services that they call:",
             "kubectl get mutatingwebhookconfigurations,validatingwebhookconfigurations -o yaml".into(),
@@ -171,13 +170,24 @@ pub fn missing(case: &Case) -> Vec<Missing> {
             format!("kubectl describe namespace {}", argument(id.namespace)),
         )],
         Some(Cause::Gated) if case.pod().gates.is_empty() => vec![manifest()],
-        Some(Cause::NoScheduler) if !cluster.complete => vec![
-            ask(
-                "Which scheduler the pod asks for:",
-                format!("{kubectl} get pod {own} -o jsonpath='{{.spec.schedulerName}}'"),
-            ),
-            ask("Whether a scheduler holds its lease:", "kubectl get leases -A".into()),
-        ],
+        Some(Cause::NoScheduler) if !cluster.complete => {
+            let chosen = (!case.pod().shown.has(Aspect::Scheduler)).then(|| {
+                ask(
+                    "Which scheduler the pod asks for:",
+                    format!("{kubectl} get pod {own} -o jsonpath='{{.spec.schedulerName}}'"),
+                )
+            });
+            let lease = if case.served {
+                "kubectl -n kube-system get lease kube-scheduler -o yaml"
+            } else {
+                "kubectl get leases -A"
+            };
+            let alive = ask("Whether the scheduler is alive (it renews its lease every few seconds):", lease.into());
+            let any_nodes = (case.world.node_count() == 0)
+                .then(|| ask("Whether the cluster has nodes:", "kubectl get nodes".into()));
+            chosen.into_iter().chain([alive]).chain(any_nodes).collect()
+        }
+        Some(Cause::NodesNotJoined) if case.events.iter().any(is_kubelet_error) => Vec::new(),
         Some(Cause::NodesNotJoined) if case.events.iter().any(|event| event.is(Signal::LaunchFailed)) => vec![events()],
         Some(Cause::NodesNotJoined | Cause::NoNodes) if !cluster.complete => vec![
             ask("Which nodes have joined:", "kubectl get nodes -o wide".into()),

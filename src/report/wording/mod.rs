@@ -1,25 +1,32 @@
 //! Every sentence of a diagnosis. The user's words go through `code`, so that no renderer takes them for markup.
 
+mod advice;
+mod autoscaler;
 mod blocker;
 mod census;
 mod demand;
+mod hints;
+mod hunch;
 mod missing;
 mod neighbours;
+mod reason;
+mod refusal;
 mod resources;
 mod standing;
 mod storage;
 mod topics;
 mod workload;
 
+pub use advice::advice;
 pub use census::event_parts;
-pub use demand::{code_of, has, label, place_of, rule_of, wants};
+pub use demand::{UNSEEN_RULES, code_of, has, label, place_of, rule_of, wants};
 pub use missing::{assumptions, missing};
 pub use topics::{score_name, score_reason, terms};
 pub use workload::capacity;
 
 use super::Finding;
 use crate::cluster::*;
-use crate::diagnose::twins::Shortfall;
+use crate::diagnose::twins::Room;
 use crate::diagnose::{Case, Cause, Outcome};
 use crate::limits;
 use crate::quote::code;
@@ -119,6 +126,12 @@ fn all_replicas(wanted: usize) -> String {
     if wanted == 2 { "both replicas".into() } else { format!("all {wanted} replicas") }
 }
 
+fn has_only_a_slip(case: &Case) -> bool {
+    case.outcome == Outcome::Unknown
+        && matches!(case.causes[..], [Cause::Undecided])
+        && resources::odd_requests(case).next().is_some()
+}
+
 pub fn verdict(case: &Case) -> String {
     let partly = case.placement.as_ref().filter(|placement| placement.wanted > 1 && placement.placed() > 0);
     match (case.outcome, partly) {
@@ -129,15 +142,23 @@ pub fn verdict(case: &Case) -> String {
         (Outcome::Unschedulable | Outcome::NotCreated, Some(placement)) => {
             format!("has room for {} of {} replicas", placement.placed(), placement.wanted)
         }
-        (Outcome::Schedulable, None) if let Some(Shortfall { fit, waiting }) = case.shortfall => {
+        (Outcome::Schedulable, None) if let Some(Room { fit, waiting }) = case.shortfall() => {
             format!("fits, but there is room for only {fit} of {waiting} waiting replicas")
         }
         (Outcome::Schedulable, None) => "fits".into(),
         (Outcome::Unschedulable, None) if case.attempt.plan().is_some() => "fits only by evicting other pods".into(),
-        (Outcome::Unschedulable, None) => "does not fit".into(),
+        (Outcome::Unschedulable, None) => match case.causes.first() {
+            Some(Cause::NodesNotJoined) => "is waiting for nodes that have not joined".into(),
+            Some(Cause::NoNodes) => "has no nodes to run on".into(),
+            _ => "does not fit".into(),
+        },
+        (Outcome::NotCreated, None) if matches!(case.causes.first(), Some(Cause::RefusedInCluster(_))) => {
+            if case.subject.kind == "Pod" { "was never created" } else { "cannot create its pods" }.into()
+        }
         (Outcome::NotCreated, None) => "is refused before scheduling".into(),
         (Outcome::NotAttempted, _) => "is not being scheduled".into(),
         (Outcome::AlreadyScheduled, _) => "already has a node".into(),
+        (Outcome::Unknown, _) if has_only_a_slip(case) => "probably has the wrong unit in a request".into(),
         (Outcome::Unknown, _) => "may or may not fit".into(),
     }
 }
@@ -147,7 +168,7 @@ pub fn findings(case: &Case) -> Vec<Finding> {
     for cause in &case.causes {
         let mut next = match cause {
             Cause::Conflict(conflict) => blocker::conflict(case, conflict),
-            Cause::Suspect(column) => blocker::suspect(case, &case.attempt.columns[*column]),
+            Cause::Suspect(column) => hunch::suspect(case, &case.attempt.columns[*column]),
             Cause::Reported(tally) => census::reported(case, tally),
             Cause::NoNewNode(event, reason) => census::no_new_node(case, event, *reason),
             Cause::UnlistedClaim(claim) => storage::unlisted_claim(case, *claim),
@@ -155,7 +176,17 @@ pub fn findings(case: &Case) -> Vec<Finding> {
             Cause::PendingClaim(claim) => storage::pending_claim(case, *claim),
             Cause::Fits => workload::fits(case),
             Cause::Undecided => missing::undecided(case),
-            other => standing::explain(case, other),
+            Cause::Placed => standing::placed(case),
+            Cause::Gated => standing::gated(case),
+            Cause::NoScheduler => standing::no_scheduler(case),
+            Cause::NoNodes => standing::no_nodes(case),
+            Cause::NoEligibleNode => standing::no_eligible_node(),
+            Cause::Refused(refusal) => refusal::refused(case, refusal),
+            Cause::RefusedInCluster(event) => refusal::refused_in_cluster(case, event),
+            Cause::NodesNotJoined => autoscaler::not_joined(case),
+            Cause::QuotedNodeStatus(event) => hunch::quoted_node_status(event),
+            Cause::PendingDevices(event) => hunch::pending_devices(event),
+            Cause::OneOnEachNode => hunch::one_on_each_node(),
         };
         if matches!(cause, Cause::Conflict(_)) && !findings.is_empty() {
             next.text.insert_str(0, "That is not all. ");
@@ -168,10 +199,12 @@ pub fn findings(case: &Case) -> Vec<Finding> {
     if case.outcome != Outcome::AlreadyScheduled {
         findings.extend(preemption(case));
         findings.extend(workload::stuck_rollout(case));
-        findings.extend(resources::odd_requests(case));
+        // Where nothing else is known, a slip in a unit is the news.
+        let position = if has_only_a_slip(case) { 0 } else { findings.len() };
+        findings.splice(position..position, resources::odd_requests(case));
         findings.extend(census::summary(case));
-        findings.extend(standing::autoscaler(case));
-        findings.extend(workload::node_pools(case));
+        findings.extend(autoscaler::verdict(case));
+        findings.extend(autoscaler::node_pools(case));
     }
     findings
 }
@@ -233,14 +266,18 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
         (Some(_), _) if before.cannot_roll_out() => "Checked: an update then needs no room for an extra pod.".into(),
         (Some(node), placement) => {
             let rests_on = if world.cluster.complete { "" } else { ", counting only the pods in the input" };
-            match placement.as_ref().filter(|placement| placement.wanted > 1) {
-                Some(placement) => format!("Checked: {} then fit{rests_on}.", all_replicas(placement.wanted)),
-                None => {
-                    let rest = case.shortfall.map_or_else(String::new, |Shortfall { fit, waiting }| {
-                        format!(" That makes room for only {fit} of the {waiting} replicas that wait.")
-                    });
-                    format!("Checked: the pod then lands on {}{rests_on}.{rest}", code(world.node(node).name()))
+            match (placement.as_ref().filter(|placement| placement.wanted > 1), case.twins) {
+                (Some(placement), _) => format!("Checked: {} then fit{rests_on}.", all_replicas(placement.wanted)),
+                (_, Some(Room { fit, waiting })) if fit < waiting => {
+                    format!("Checked: that makes room for only {fit} of the {waiting} waiting replicas{rests_on}.")
                 }
+                (_, Some(Room { waiting, .. })) => {
+                    format!("Checked: {} that wait then fit{rests_on}.", all_replicas(waiting))
+                }
+                _ if before.world.cluster.node(world.node(node).name()).is_none() => {
+                    format!("Checked: the pod then lands on a new node{rests_on}.")
+                }
+                _ => format!("Checked: the pod then lands on {}{rests_on}.", code(world.node(node).name())),
             }
         }
         (None, _) if case.outcome.is_blocked() => UNCONFIRMED.into(),

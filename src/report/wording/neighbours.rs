@@ -19,8 +19,17 @@ fn pods_matching(selector: &Option<Selector>) -> String {
     }
 }
 
+/// Completes "share a ...".
+fn sharing(term: &PodTerm) -> String {
+    let domain = match term.topology_key.as_str() {
+        HOSTNAME => format!("node (`{HOSTNAME}`)"),
+        ZONE => format!("zone (`{ZONE}`)"),
+        key => code(key),
+    };
+    format!("{domain} with {}", pods_matching(&term.selector))
+}
+
 pub fn wants(case: &Case, demand: &Demand) -> String {
-    let near = |term: &PodTerm| format!("{} with {}", code(term.topology_key), pods_matching(&term.selector));
     match *demand {
         Demand::Spread(position) => {
             let spread = &constraints(case.ask())[position];
@@ -36,10 +45,10 @@ pub fn wants(case: &Case, demand: &Demand) -> String {
         }
         Demand::PodAffinity => format!(
             "It must share a {}.",
-            case.pod().affinity.required.iter().map(near).collect::<Vec<_>>().join(", and a ")
+            case.pod().affinity.required.iter().map(sharing).collect::<Vec<_>>().join(", and a ")
         ),
         Demand::PodAntiAffinity(position) => {
-            format!("Its anti-affinity forbids sharing a {}.", near(&case.pod().anti_affinity.required[position]))
+            format!("Its anti-affinity forbids sharing a {}.", sharing(&case.pod().anti_affinity.required[position]))
         }
         _ => "No running pod's anti-affinity may object to it.".into(),
     }
@@ -95,9 +104,16 @@ pub fn has(case: &Case, column: &Column, position: usize) -> (String, Place) {
             "It is promised to a pod that preempted there, and the two must stay apart.".into(),
             node.meta.at.first_line(),
         ),
+        (Some(key), near) if near.is_empty() && key == HOSTNAME => {
+            ("It runs no such pod.".into(), node.meta.at.first_line())
+        }
         (_, near) if near.is_empty() => ("No such pod runs in its domain.".into(), node.meta.at.first_line()),
         (key, near) => {
-            let verb = if key.is_some() { "Its domain has" } else { "The pod is kept away by" };
+            let verb = match key {
+                Some(key) if key == HOSTNAME => "It runs",
+                Some(_) => "Its domain has",
+                None => "The pod is kept away by",
+            };
             (format!("{verb} {}.", pod_names(case, near.iter().copied())), world.pod(near[0]).meta.at.first_line())
         }
     }
@@ -120,9 +136,7 @@ pub fn explain(blocked: &Blocked) -> Vec<String> {
         }
         (Demand::ExistingAntiAffinity, Some((node, near))) if !near.is_empty() => {
             let rule = objectors(case.ask()).into_iter().find(|entry| entry.0 == near[0]).map(|entry| entry.1);
-            let rule = rule.map_or_else(String::new, |term| {
-                format!(", which will not share a {} with {}", code(term.topology_key), pods_matching(&term.selector))
-            });
+            let rule = rule.map_or_else(String::new, |term| format!(", which will not share a {}", sharing(term)));
             vec![
                 format!("The anti-affinity of running pods keeps it off {}.", blocked.scope().trim_end_matches(',')),
                 format!("On {node} that is {}{rule}.", pod_names(case, near)),
@@ -229,14 +243,9 @@ fn spread(blocked: &Blocked, position: usize) -> Vec<String> {
 pub fn objection(case: &Case) -> String {
     let running = case.world.cluster.pods.iter().filter(|other| other.is_placed());
     let mut terms = running.flat_map(|other| other.anti_affinity.required.iter().map(move |term| (other, term)));
-    terms.find(|(other, term)| !matches_labels(&case.world, term, other, case.pod()).is_no()).map_or_else(
-        String::new,
-        |(_, term)| {
-            format!(
-                "A running pod will not share a {} with {}, and this pod is one.",
-                code(term.topology_key),
-                pods_matching(&term.selector)
-            )
-        },
-    )
+    terms
+        .find(|(other, term)| !matches_labels(&case.world, term, other, case.pod()).is_no())
+        .map_or_else(String::new, |(_, term)| {
+            format!("A running pod will not share a {}, and this pod is one.", sharing(term))
+        })
 }

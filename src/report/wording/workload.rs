@@ -1,10 +1,9 @@
-//! A pod that fits, replicas, rollouts, capacity and node pools in words.
+//! A pod that fits, replicas, rollouts and capacity in words.
 
 use super::demand::label;
 use super::topics::score_name;
 use super::{count, finding, node_names};
 use crate::diagnose::capacity::{copies, growth};
-use crate::diagnose::node_pool::{Exclusion, exclusions};
 use crate::diagnose::twins;
 use crate::diagnose::{Case, Outcome, Placement, nearest_nodes};
 use crate::limits;
@@ -118,7 +117,7 @@ pub fn capacity(case: &Case, placement: Option<&Placement>, waived: &[String]) -
         match growth.needed {
             Ok(number) => format!("{} {pool} would place {them}{daemons}.", count(number, "more node")),
             Err(Some(demand)) => {
-                format!("No number of nodes {pool} would help: a new one fails on {}{daemons}.", label(case, &demand))
+                format!("More nodes {pool} would not help: a new one also fails on {}{daemons}.", label(case, &demand))
             }
             Err(None) => format!("The search for a number of nodes {pool} stopped at its limit, or could not tell."),
         }
@@ -126,45 +125,8 @@ pub fn capacity(case: &Case, placement: Option<&Placement>, waived: &[String]) -
     let mut pools = growth(case, missing, waived);
     if pools.iter().any(|growth| growth.needed.is_ok()) {
         pools.retain(|growth| growth.needed.is_ok());
+    } else {
+        pools.truncate(1);
     }
     pools.into_iter().map(sentence).collect()
-}
-
-pub fn node_pools(case: &Case) -> Vec<Finding> {
-    let pools = case
-        .world
-        .cluster
-        .node_pools
-        .iter()
-        .filter(|_| case.outcome != Outcome::Schedulable && case.admitted.refusal.is_none());
-    let explain = |pool: &crate::cluster::NodePool| {
-        let reason = |exclusion: Exclusion| match exclusion {
-            Exclusion::Taint(taint) => (format!("the pod does not tolerate its taint {}", code(taint)), taint.at),
-            Exclusion::Contradiction(wanted, own) => {
-                (format!("it requires {}, and the pod needs {}", code(&own), code(wanted)), own.at)
-            }
-            Exclusion::UndefinedLabel(wanted) => {
-                (format!("it does not define the label in {}", code(&wanted)), wanted.at)
-            }
-            Exclusion::Limit { limit, used } => {
-                (format!("{used} of its limit of {} {} is used", limit.quantity, code(limit.resource)), limit.at)
-            }
-        };
-        let (reasons, places): (Vec<_>, Vec<_>) =
-            exclusions(&case.world.rules, pool, case.pod()).into_iter().map(reason).unzip();
-        let own = if pool.meta.id.name.is_empty() {
-            "The NodePool".into()
-        } else {
-            format!("The NodePool {}", code(pool.meta.id.name))
-        };
-        let text = if reasons.is_empty() {
-            format!(
-                "{own} does not shut the pod out by its requirements, taints or limits. Instance types are not checked."
-            )
-        } else {
-            format!("{own} cannot launch a node for it: {}.", reasons.join("; "))
-        };
-        finding("node-pool", [text], places)
-    };
-    pools.take(10).map(explain).collect()
 }

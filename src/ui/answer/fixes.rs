@@ -7,12 +7,17 @@ use crate::workspace::Workspace;
 
 pub fn fixes(workspace: Workspace) -> impl IntoView {
     let fixes = workspace.part(|diagnosis| diagnosis.fixes.clone());
-    move || {
+    let advice = workspace.part(|diagnosis| diagnosis.advice.clone());
+    let advice = move || {
+        advice.get().map(|advice| view! { <section class="panel"><h3>"What usually helps"</h3><p class="advice">{prose(&advice)}</p></section> })
+    };
+    let checked = move || {
         let listed =
             fixes.get().into_iter().enumerate().map(|(position, own)| fix(workspace, position, own)).collect_view();
         (!fixes.read().is_empty())
             .then(|| view! { <section class="panel"><h3>"Fixes"</h3><ol class="plain fixes">{listed}</ol></section> })
-    }
+    };
+    (checked, advice)
 }
 
 fn fix(workspace: Workspace, position: usize, fix: Fix) -> AnyView {

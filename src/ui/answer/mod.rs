@@ -6,6 +6,7 @@ mod fixes;
 mod nodes;
 mod picker;
 pub mod picture;
+mod sample;
 mod scores;
 mod what_if;
 
@@ -44,6 +45,7 @@ fn answer(workspace: Workspace) -> AnyView {
         {what_if::changes(workspace)}
         {verdict(workspace, true)}
         {fixes::fixes(workspace)}
+        {sample::offer(workspace)}
         {missing(workspace)}
         {scores::scores(workspace)}
         {replicas(workspace)}

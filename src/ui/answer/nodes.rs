@@ -74,24 +74,16 @@ pub fn nodes(workspace: Workspace) -> AnyView {
 }
 
 fn funnel(all: usize, stages: &[Stage]) -> AnyView {
-    let start = Stage { rule: String::new(), left: all, in_doubt: 0 };
-    let end = stages.iter().position(|stage| stage.left == 0).map_or(stages.len(), |last| last + 1);
     let stage = |stage: &Stage| {
         view! {
             <li class:none=stage.left == 0>
                 <span class="figure">{stage.left}</span>
                 <span class="meter"><span style:width=percent(stage.left as f64 / all.max(1) as f64)></span></span>
-                <span class="muted">{match stage.rule.as_str() {
-                "" if all == 1 => "node in the input".into(),
-                "" => "nodes in the input".into(),
-                "Not shown" => "may fit".into(),
-                rule if stage.in_doubt > 0 => format!("at most, after {}", rule.to_lowercase()),
-                rule => format!("left after {}", rule.to_lowercase()),
-            }}</span>
+                <span class="muted">{stage.caption.clone()}</span>
             </li>
         }
     };
-    view! { <ol class="plain funnel" aria-label="Nodes left after each rule">{[&start].into_iter().chain(&stages[..end]).map(stage).collect_view()}</ol> }.into_any()
+    view! { <ol class="plain funnel" aria-label="Nodes left after each rule">{stages.iter().map(stage).collect_view()}</ol> }.into_any()
 }
 
 fn cell_detail(row: &Row, rule: &str, position: usize) -> AnyView {

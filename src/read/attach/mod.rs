@@ -1,17 +1,19 @@
 //! Pieces without a name go to the objects that they most likely belong to.
 
+mod nodes;
+mod storage;
+
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::merge::{add_claim, add_node, add_workload, fill_pod};
+use super::merge::{add_claim, add_workload, fill_pod};
 use super::notes::Notes;
 use crate::cluster::*;
 use crate::order::Order;
 use crate::quote::code;
-
-/// More pending claims than this are not all taken for the pod's.
-const MOST_GUESSED_CLAIMS: usize = 3;
+use nodes::{complete_node_labels, node_pieces};
+use storage::{claims_from_volumes, storage_pieces};
 
 pub fn attach(cluster: &mut Cluster, mentioned: Option<Id>, notes: &Notes, guesses: &mut Vec<String>) {
     pods_from_events(cluster);
@@ -209,173 +211,4 @@ fn loose_events(cluster: &mut Cluster, main: Option<usize>) {
     for event in cluster.events.iter_mut().filter(|event| is_about_a_pod(event) && event.about.name.is_empty()) {
         (event.kind, event.about) = (kind, id);
     }
-}
-
-/// When the scheduler blames a volume and the pod's volumes are not shown, the pasted storage is taken for its own.
-fn storage_pieces(cluster: &mut Cluster, main: usize, guesses: &mut Vec<String>) {
-    let (storage, id) = (&mut cluster.storage, cluster.pods[main].id());
-    let tallies = cluster
-        .events
-        .iter()
-        .filter(|event| event.about == id)
-        .filter_map(Event::census)
-        .flat_map(|census| &census.tallies);
-    let blames_location =
-        tallies.clone().any(|tally| matches!(tally.reason, Reason::VolumeAffinity | Reason::VolumeZone));
-    let blames_storage =
-        tallies.clone().any(|tally| (Reason::ClaimUnbound..=Reason::VolumeZone).contains(&tally.reason));
-    let named =
-        |volume: &Volume| if let VolumeSource::Claim(claim) = volume.source { Some(id.sibling(claim)) } else { None };
-    let mut wanted: Vec<_> = cluster.pods[main].volumes.iter().filter_map(named).collect();
-    if wanted.is_empty() && blames_storage && !cluster.pods[main].shown.has(Aspect::Volumes) {
-        let pasted = storage.claims.keys().copied().chain(storage.volumes.values().filter_map(|volume| volume.claim));
-        let discussed =
-            cluster.events.iter().filter(|event| event.kind == "PersistentVolumeClaim" && !event.about.name.is_empty());
-        wanted = pasted
-            .chain(discussed.map(|event| event.about))
-            .filter(|claim| claim.namespace == id.namespace || id.name.is_empty())
-            .collect();
-        wanted.sort();
-        wanted.dedup();
-        if wanted.iter().any(|claim| !id.name.is_empty() && claim.name.ends_with(id.name.as_str())) {
-            wanted.retain(|claim| claim.name.ends_with(id.name.as_str()));
-        } else if wanted.iter().any(|claim| storage.claims.get(claim).is_some_and(|claim| claim.phase_is("Pending"))) {
-            wanted.retain(|claim| storage.claims.get(claim).is_some_and(|claim| claim.phase_is("Pending")));
-        }
-        let is_namesake = |claim: &Id| claim.name == implied_workload(&cluster.pods[main]).1;
-        if wanted.iter().any(is_namesake) {
-            wanted.retain(is_namesake);
-        }
-        if wanted.is_empty() && storage.volumes.len() == 1 {
-            wanted.push(id.sibling(Name::default()));
-        }
-        let pod = Rc::make_mut(&mut cluster.pods[main]);
-        for claim in wanted.iter().filter(|_| wanted.len() <= MOST_GUESSED_CLAIMS) {
-            pod.meta.id.namespace = claim.namespace;
-            pod.volumes.push(Volume {
-                name: claim.name,
-                source: VolumeSource::Claim(claim.name),
-                at: Place::default(),
-            });
-            guesses.extend((!claim.name.is_empty()).then(|| format!("The pod uses the claim {}.", code(claim.name))));
-        }
-        cluster.events.iter_mut().filter(|event| event.about == id).for_each(|event| event.about = pod.id());
-    }
-    let [claim] = wanted[..] else { return };
-    if let Some(mut piece) = storage.claims.remove(&claim.sibling(Name::default())) {
-        piece.meta.id = claim;
-        storage.claims.entry(claim).and_modify(|known| add_claim(known, &piece)).or_insert(piece);
-    }
-    let bound_to = storage.claims.get(&claim).and_then(|claim| claim.volume);
-    if let Some(mut piece) = storage.volumes.remove(&Name::default()) {
-        piece.meta.id.name = bound_to.unwrap_or_else(|| name("(volume)"));
-        storage.volumes.insert(piece.meta.id.name, piece);
-    }
-    // The scheduler blames the place of a bound volume, so the claim's manifest is from before it was bound.
-    if let (Some(written), [volume]) =
-        (storage.claims.get_mut(&claim), &storage.volumes.values().collect::<Vec<_>>()[..])
-        && blames_location
-        && written.phase.is_none()
-    {
-        (written.volume, written.phase) = (Some(volume.meta.id.name), Some(name("Bound")));
-        guesses.push(format!("The claim {} is bound to {}.", code(claim.name), code(volume.meta.id.name)));
-    }
-    if let [volume] = &mut storage.volumes.values_mut().collect::<Vec<_>>()[..]
-        && blames_storage
-        && volume.phase.is_none_or(|phase| phase == "Bound")
-        && !storage.claims.contains_key(&claim)
-    {
-        (volume.claim, volume.phase) = (volume.claim.or(Some(claim)), Some(name("Bound")));
-    }
-}
-
-/// A bound volume vouches for its claim.
-fn claims_from_volumes(cluster: &mut Cluster) {
-    let storage = &mut cluster.storage;
-    for volume in storage.volumes.values().filter(|volume| volume.phase.is_none_or(|phase| phase == "Bound")) {
-        let Some(id) = volume.claim else { continue };
-        let meta = Meta { id, at: volume.meta.at, ..Meta::default() };
-        let (volume, phase, access_modes) =
-            (Some(volume.meta.id.name), Some(name("Bound")), volume.access_modes.clone());
-        storage.claims.entry(id).or_insert(Claim { meta, volume, phase, access_modes, ..Claim::default() });
-    }
-}
-
-/// kubectl lists nodes in the same order every time, so as many nameless pieces as there are nodes line up.
-fn node_pieces(cluster: &mut Cluster, notes: &Notes, guesses: &mut Vec<String>) {
-    let pieces: Vec<_> = cluster.nodes.extract_if(.., |node| node.name().is_empty()).collect();
-    if cluster.nodes.is_empty() {
-        let mut nodes: Vec<Node> = Vec::new();
-        for piece in &pieces {
-            let overlaps = |node: &Node| {
-                node.taints_shown && piece.taints_shown
-                    || node.labels().whole && piece.labels().whole
-                    || [
-                        (&node.allocatable, &piece.allocatable),
-                        (&node.capacity, &piece.capacity),
-                        (&node.allocated, &piece.allocated),
-                    ]
-                    .iter()
-                    .any(|(one, other)| !one.is_empty() && !other.is_empty())
-            };
-            match nodes.last_mut().filter(|node| !overlaps(node)) {
-                Some(node) => add_node(node, piece, notes),
-                None => nodes.push(Node::clone(piece)),
-            }
-        }
-        for (position, mut node) in nodes.into_iter().enumerate() {
-            node.meta.id.name =
-                node.labels().value_of(HOSTNAME).unwrap_or_else(|| name(&format!("(node {})", position + 1)));
-            cluster.nodes.push(Rc::new(node));
-        }
-    } else if pieces.len() == cluster.nodes.len() {
-        cluster.nodes.iter_mut().zip(&pieces).for_each(|(node, piece)| add_node(Rc::make_mut(node), piece, notes));
-        guesses.push("The node details without names are in the order of the node list.".into());
-    } else {
-        cluster.stray_nodes = pieces.iter().map(|piece| Node::clone(piece)).collect();
-    }
-}
-
-/// Tables show a label under the last part of its key, and hide the host name label.
-fn complete_node_labels(cluster: &mut Cluster, guesses: &mut Vec<String>) {
-    if cluster.nodes.iter().all(|node| node.labels().whole) {
-        return;
-    }
-    let pods = cluster
-        .pods
-        .iter()
-        .filter(|pod| !pod.is_placed())
-        .map(Rc::as_ref)
-        .chain(cluster.workloads.iter().map(|w| &w.template));
-    let mut wanted: Vec<Requirement> =
-        cluster.storage.volumes.values().flat_map(|v| &v.affinity).flat_map(|a| a.requirements().cloned()).collect();
-    for pod in pods {
-        wanted.extend(pod.node_selector.iter().map(Requirement::equal_to));
-        wanted.extend(pod.node_affinity.iter().flat_map(|affinity| affinity.requirements().cloned()));
-        let terms = pod.affinity.required.iter().chain(&pod.anti_affinity.required).map(|term| term.topology_key);
-        let exists = |key| Requirement { key, operator: Operator::Exists, values: Vec::new(), at: Place::default() };
-        wanted.extend(terms.chain(pod.spread.iter().map(|spread| spread.topology_key)).map(exists));
-    }
-    let names: FxHashSet<_> = cluster.nodes.iter().map(|node| node.name()).collect();
-    let hosts: Vec<_> = wanted.iter().filter(|requirement| requirement.key == HOSTNAME).collect();
-    let by_name = !hosts.is_empty() && hosts.iter().flat_map(|host| &host.values).all(|value| names.contains(value));
-    let full_key = |key: Name| match key.strip_prefix("*/") {
-        Some(tail) => wanted
-            .iter()
-            .map(|r| r.key)
-            .find(|key| key.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(tail)))
-            .unwrap_or_else(|| name(tail)),
-        None => key,
-    };
-    let mut guessed = false;
-    for node in cluster.nodes.iter_mut().filter(|node| !node.labels().whole).map(Rc::make_mut) {
-        node.meta.labels.pairs.iter_mut().for_each(|label| label.key = full_key(label.key));
-        node.meta.labels.absent.iter_mut().for_each(|key| *key = full_key(*key));
-        if let Some(value) = node.seen_name().value().filter(|_| by_name && node.labels().value_of(HOSTNAME).is_none())
-        {
-            node.meta.labels.set(Label { key: name(HOSTNAME), value, at: node.meta.at.first_line() });
-            guessed = true;
-        }
-    }
-    guesses.extend(guessed.then(|| format!("Each node's `{HOSTNAME}` label is its name.")));
 }

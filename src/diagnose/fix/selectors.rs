@@ -1,12 +1,10 @@
-//! Remedies for cordons, taints and selectors, and new nodes.
+//! Remedies for node selectors and node affinity.
 
-use super::{Remedy, disturbs::*};
+use super::{Kind, Remedy, disturbs::*};
 use crate::admit::{Added, Adder};
 use crate::cluster::*;
-use crate::diagnose::capacity::{growth, pools};
-use crate::diagnose::{Case, twins};
+use crate::diagnose::Case;
 use crate::quote::code;
-use crate::schedule::filters::volume_zone::zone_labels;
 use crate::schedule::{Demand, World};
 use crate::write::Target;
 
@@ -14,15 +12,7 @@ const OPENSHIFT_WORKER: &str = "node-role.kubernetes.io/worker";
 
 pub fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
     let node = case.world.node(node);
-    let own = node.name();
-    let uncordon = || {
-        let cost = "Other pods can land there too. Find out first why it was cordoned.";
-        vec![Remedy::new(A_NODE, format!("Uncordon {}", code(own)), cost, move |draft| draft.cordon(own, false))]
-    };
     match demand {
-        Demand::Uncordoned => uncordon(),
-        Demand::Tolerate(taint) if taint.purpose() == Purpose::Cordon => uncordon(),
-        Demand::Tolerate(taint) => for_taint(*taint, own),
         Demand::Label(label) => for_label(case, *label, node),
         Demand::Expression(expression) => for_expression(case, expression, node),
         Demand::AnyTerm(affinity) => {
@@ -57,52 +47,6 @@ pub fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
             [lift].into_iter().chain(affinity.terms.iter().find_map(|term| relabel(node, &term.expressions))).collect()
         }
         _ => Vec::new(),
-    }
-}
-
-fn for_taint(taint: Taint, node: Name) -> Vec<Remedy> {
-    let tolerate = |disturbance, cost: &str| {
-        let toleration = if taint.value == UNSEEN_VALUE {
-            Toleration::of_key(&taint.key, taint.effect)
-        } else {
-            Toleration::of(&taint)
-        };
-        Remedy::on_pod(disturbance, format!("Tolerate the taint {}", code(taint)), cost, move |pod| {
-            pod.tolerations.push(toleration)
-        })
-    };
-    let remove = |disturbance, title: String, cost: &str| {
-        Remedy::new(disturbance, title, cost, move |draft| {
-            draft.node(node, |node| node.taints.retain(|own| !own.same_as(&taint)))
-        })
-    };
-    let untaint = format!("Remove the taint {} from {}", code(taint), code(node));
-    match taint.purpose() {
-        Purpose::Reserved => vec![
-            tolerate(THE_POD, "The pod can then use nodes that were set aside for something else."),
-            remove(A_NODE, untaint, "Any pod can then land on that node."),
-        ],
-        Purpose::ControlPlane => vec![
-            remove(
-                2 * NEW_NODES,
-                untaint,
-                "Workloads then compete with the control plane. Usual only on a single-node or test cluster.",
-            ),
-            tolerate(A_SAFEGUARD, "The pod then competes with the control plane."),
-        ],
-        Purpose::Leaving => Vec::new(),
-        Purpose::Startup => {
-            let title = format!("Get the agent running that lifts {} from {}", code(taint.key), code(node));
-            vec![remove(A_NODE, title, "None. Removing the taint by hand would leave the node half set up.")]
-        }
-        _ => {
-            let title = format!("Get {} healthy, so that {} is lifted", code(node), code(taint.key));
-            vec![remove(
-                A_NODE,
-                title,
-                "Removing this taint by hand does not help: the node's conditions and events say what is wrong.",
-            )]
-        }
     }
 }
 
@@ -144,17 +88,23 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
     {
         Some(Adder::Namespace(_)) => {
             let title = format!("Remove {} from the namespace's node selector", code(label));
-            remedies.push(Remedy::new(
-                THE_NAMESPACE,
-                title,
-                "It affects every new pod in the namespace, and this pod must be created again.",
-                move |draft| {
-                    draft.namespace(|space| {
-                        space.selector.iter_mut().for_each(|imposed| imposed.labels.retain(|own| own.key != label.key))
-                    });
-                    draft.only_pod(drop_key);
-                },
-            ));
+            remedies.push(
+                Remedy::new(
+                    THE_NAMESPACE,
+                    title,
+                    "It affects every new pod in the namespace, and this pod must be created again.",
+                    move |draft| {
+                        draft.namespace(|space| {
+                            space
+                                .selector
+                                .iter_mut()
+                                .for_each(|imposed| imposed.labels.retain(|own| own.key != label.key))
+                        });
+                        draft.only_pod(drop_key);
+                    },
+                )
+                .of_kind(Kind::Readmits),
+            );
             return remedies;
         }
         Some(Adder::RuntimeClass(class)) => {
@@ -181,18 +131,22 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
         .tolerations
         .iter()
         .any(|own| own.key == label.key || !own.value.is_empty() && own.value == label.value);
-    let intent = if is_meant { NEW_NODES + 2 } else { THE_PODS_INTENT };
-    let slip = near_miss(&case.world, label.key, label.value).filter(|meant| has_label(node.labels(), meant).is_yes());
+    let intent = if is_meant { DRASTIC + 1 } else { THE_PODS_INTENT };
+    let slip = near_miss(&case.world, label.key, label.value);
     let actual = node.labels().label(label.key).filter(|own| own.value != UNSEEN_VALUE);
     let (pod, namespaces) = (case.pod(), &case.world.cluster.namespaces);
     let may_be_imposed = pod.meta.live && pod.node_selector.len() > 1 && !namespaces.contains_key(&pod.id().namespace);
     if may_be_imposed && label.key == OPENSHIFT_WORKER && case.world.cluster.is_openshift() {
         remedies.push(override_default_selector(label));
+        return remedies;
     }
-    remedies.push(match (slip, actual) {
-        (Some(meant), _) => select(A_SLIP, meant, "None, if that is what was meant."),
-        (_, Some(&actual)) => select(intent - 1, actual, "The pod runs on a different kind of node than it asked for."),
-        _ => Remedy::on_pod(
+    remedies.extend(slip.map(|meant| select(A_SLIP, meant, "None, if that is what was meant.")));
+    if slip.is_some_and(|meant| has_label(node.labels(), &meant).is_yes()) {
+        return remedies;
+    }
+    remedies.push(match actual {
+        Some(&actual) => select(intent - 1, actual, "The pod runs on a different kind of node than it asked for."),
+        None => Remedy::on_pod(
             intent,
             format!("Remove {} from the node selector", code(label)),
             if may_be_imposed {
@@ -208,12 +162,13 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
 
 /// OpenShift clusters often send every pod to the workers by default, and an empty annotation exempts a namespace.
 fn override_default_selector(label: Label) -> Remedy {
-    let title = format!("If a default selector added {}, give the namespace an empty one", code(label));
-    let cost = "Every new pod in the namespace loses the default selector, and this pod must be created again.";
+    let title = format!("Exempt the namespace from the default selector that probably added {}", code(label));
+    let cost = "Every new pod in the namespace loses that selector. This pod must be created again, so rerun a Job that has no retries left.";
     Remedy::new(THE_POD, title, cost, move |draft| {
         draft.namespace(|space| space.selector = Some(ImposedSelector { labels: Vec::new(), openshift: true }));
         draft.only_pod(|pod| pod.node_selector.retain(|own| own.key != label.key));
     })
+    .of_kind(Kind::Readmits)
 }
 
 /// Takes one part out of the required node affinity, and the affinity itself with its last part.
@@ -258,7 +213,7 @@ fn for_expression(case: &Case, expression: &Requirement, node: &Node) -> Vec<Rem
 }
 
 /// The labels that would make a node meet the requirements, if adding labels can do it.
-fn labels_for(labels: &Labels, requirements: &[Requirement]) -> Option<Vec<Label>> {
+pub fn labels_for(labels: &Labels, requirements: &[Requirement]) -> Option<Vec<Label>> {
     let label = |wanted: &Requirement| {
         let value = match wanted.operator {
             Operator::In => *wanted.values.first()?,
@@ -283,67 +238,10 @@ fn relabel(node: &Node, requirements: &[Requirement]) -> Option<Remedy> {
     let listed = labels.iter().map(code).collect::<Vec<_>>().join(" and ");
     let cost =
         "Right only if the node really is of that kind. A replaced node loses the label, so set it on its pool too.";
-    Some(Remedy::new(A_NODE, format!("Label {} with {listed}", code(own)), cost, move |draft| {
-        draft.node(own, |node| labels.iter().for_each(|label| node.meta.labels.set(*label)));
-    }))
-}
-
-/// More nodes of an existing pool if that helps, else one with the labels that the pod and its volumes need.
-pub fn new_nodes(case: &Case) -> Vec<Remedy> {
-    let missing = case.placement.as_ref().map_or_else(|| twins::waiting(case), |placement| placement.still_to_place());
-    let cost = "More machines cost money. An autoscaler does this for you if the pool may grow.";
-    let fewest =
-        |pods| growth(case, pods, &[]).into_iter().filter_map(|growth| Some((growth.needed.ok()?, growth.like))).min();
-    let growing = fewest(missing).or_else(|| (missing > 1 && case.placement.is_none()).then(|| fewest(1))?);
-    if let Some((count, like)) = growing {
-        let like = case.world.node(like).name();
-        let title = if count == 1 {
-            format!("Add a node like {}", code(like))
-        } else {
-            format!("Add {count} nodes like {}", code(like))
-        };
-        return vec![Remedy::new(NEW_NODES, title, cost, move |draft| draft.add_nodes(like, count, |_| {}))];
-    }
-    let Some(&model) = pools(case).first() else { return Vec::new() };
-    let volumes = &case.world.cluster.storage.volumes;
-    let first_term =
-        |affinity: &NodeAffinity| affinity.terms.first().map(|term| term.expressions.clone()).unwrap_or_default();
-    let requirements = |demand: &Demand| match demand {
-        Demand::Label(label) => vec![Requirement::equal_to(label)],
-        Demand::Expression(expression) => vec![expression.clone()],
-        Demand::AnyTerm(affinity) | Demand::ProfileAffinity(affinity) => first_term(affinity),
-        Demand::VolumeAffinity { volume, .. } => volumes[volume].affinity.as_ref().map(first_term).unwrap_or_default(),
-        Demand::VolumeZone { volume, .. } => {
-            let first_zone =
-                |label: &Label| Label { value: name(label.value.split("__").next().unwrap_or_default()), ..*label };
-            zone_labels(&volumes[volume]).map(|label| Requirement::equal_to(&first_zone(label))).collect()
-        }
-        _ => Vec::new(),
-    };
-    let wanted: Vec<_> = case
-        .attempt
-        .columns
-        .iter()
-        .filter(|column| column.unmet(model))
-        .flat_map(|column| requirements(&column.demand))
-        .collect();
-    let model = case.world.node(model);
-    let can_be_new = |labels: &Vec<Label>| {
-        !labels.is_empty()
-            && labels.iter().all(|label| {
-                label.key != HOSTNAME
-                    && label.key != "metadata.name"
-                    && Purpose::of(&label.key) != Purpose::ControlPlane
-            })
-    };
-    let Some(labels) = labels_for(model.labels(), &wanted).filter(can_be_new) else { return Vec::new() };
-    let (like, listed) = (model.name(), labels.iter().map(code).collect::<Vec<_>>().join(" and "));
-    vec![Remedy::new(
-        NEW_NODES,
-        format!("Add a node like {}, but with {listed}", code(like)),
-        "It needs a new or changed node pool, and more machines cost money.",
-        move |draft| {
-            draft.add_nodes(like, 1, |node| labels.iter().for_each(|label| node.meta.labels.set(*label)));
-        },
-    )]
+    Some(
+        Remedy::new(A_NODE, format!("Label {} with {listed}", code(own)), cost, move |draft| {
+            draft.node(own, |node| labels.iter().for_each(|label| node.meta.labels.set(*label)));
+        })
+        .of_kind(Kind::Relabels),
+    )
 }

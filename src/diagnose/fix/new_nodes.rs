@@ -1,0 +1,76 @@
+//! The remedy of adding nodes.
+
+use super::selectors::labels_for;
+use super::{Kind, Remedy, disturbs::*};
+use crate::cluster::*;
+use crate::diagnose::capacity::{growth, pools};
+use crate::diagnose::{Case, twins};
+use crate::quote::code;
+use crate::schedule::Demand;
+use crate::schedule::filters::volume_zone::zone_labels;
+
+/// More nodes of an existing pool if that helps, else one with the labels that the pod and its volumes need.
+pub fn remedies(case: &Case) -> Vec<Remedy> {
+    let missing = case.placement.as_ref().map_or_else(|| twins::waiting(case), |placement| placement.still_to_place());
+    let cost = "More machines cost money. An autoscaler does this for you if the pool may grow.";
+    let fewest =
+        |pods| growth(case, pods, &[]).into_iter().filter_map(|growth| Some((growth.needed.ok()?, growth.like))).min();
+    let growing = fewest(missing).or_else(|| (missing > 1 && case.placement.is_none()).then(|| fewest(1))?);
+    if let Some((count, like)) = growing {
+        let like = case.world.node(like).name();
+        let title = if count == 1 {
+            format!("Add a node like {}", code(like))
+        } else {
+            format!("Add {count} nodes like {}", code(like))
+        };
+        return vec![
+            Remedy::new(NEW_NODES, title, cost, move |draft| draft.add_nodes(like, count, |_| {}))
+                .of_kind(Kind::AddsNodes),
+        ];
+    }
+    let Some(&model) = pools(case).first() else { return Vec::new() };
+    let volumes = &case.world.cluster.storage.volumes;
+    let first_term =
+        |affinity: &NodeAffinity| affinity.terms.first().map(|term| term.expressions.clone()).unwrap_or_default();
+    let requirements = |demand: &Demand| match demand {
+        Demand::Label(label) => vec![Requirement::equal_to(label)],
+        Demand::Expression(expression) => vec![expression.clone()],
+        Demand::AnyTerm(affinity) | Demand::ProfileAffinity(affinity) => first_term(affinity),
+        Demand::VolumeAffinity { volume, .. } => volumes[volume].affinity.as_ref().map(first_term).unwrap_or_default(),
+        Demand::VolumeZone { volume, .. } => {
+            let first_zone =
+                |label: &Label| Label { value: name(label.value.split("__").next().unwrap_or_default()), ..*label };
+            zone_labels(&volumes[volume]).map(|label| Requirement::equal_to(&first_zone(label))).collect()
+        }
+        _ => Vec::new(),
+    };
+    let wanted: Vec<_> = case
+        .attempt
+        .columns
+        .iter()
+        .filter(|column| column.unmet(model))
+        .flat_map(|column| requirements(&column.demand))
+        .collect();
+    let model = case.world.node(model);
+    let can_be_new = |labels: &Vec<Label>| {
+        !labels.is_empty()
+            && labels.iter().all(|label| {
+                label.key != HOSTNAME
+                    && label.key != "metadata.name"
+                    && Purpose::of(&label.key) != Purpose::ControlPlane
+            })
+    };
+    let Some(labels) = labels_for(model.labels(), &wanted).filter(can_be_new) else { return Vec::new() };
+    let (like, listed) = (model.name(), labels.iter().map(code).collect::<Vec<_>>().join(" and "));
+    vec![
+        Remedy::new(
+            NEW_NODES,
+            format!("Add a node like {}, but with {listed}", code(like)),
+            "It needs a new or changed node pool, and more machines cost money.",
+            move |draft| {
+                draft.add_nodes(like, 1, |node| labels.iter().for_each(|label| node.meta.labels.set(*label)));
+            },
+        )
+        .of_kind(Kind::AddsNodes),
+    ]
+}

@@ -1,0 +1,112 @@
+//! Mistakes in a manifest that has yet to be applied. What is merely absent may have been cut, so it mostly passes.
+
+use k8s_openapi::api::apps::v1 as apps;
+use k8s_openapi::api::core::v1 as core;
+
+use super::field::{Field, nearest};
+use super::pod::{AFFINITY_KEYS, GROUP_KEYS, REQUIRED, SCHEDULING_KEYS};
+use crate::cluster::*;
+use crate::quote::code;
+use crate::read::Severity;
+use crate::read::syntax::Data;
+
+pub fn in_pod(object: Field) {
+    let in_spec = (&SCHEDULING_KEYS[..], "in the pod's `spec`, level with `containers`");
+    let in_affinity = (&AFFINITY_KEYS[..], "under `affinity`");
+    let in_container = (&["image", "ports", "env", "command", "volumeMounts"][..], "in a container");
+    object.check_keys::<core::PodTemplateSpec>(&[in_spec]);
+    object.peek("metadata").check_keys::<k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta>(&[in_spec]);
+    let spec = object.peek("spec").check_all_keys::<core::PodSpec>(
+        &[in_affinity, in_container, (&["taints"], "on a node; a pod has `tolerations`")],
+        &GROUP_KEYS,
+    );
+    for container in ["containers", "initContainers"].map(|key| spec.peek(key)).into_iter().flat_map(Field::items) {
+        container.check_all_keys::<core::Container>(
+            &[in_spec, (&["requests", "limits", "cpu", "memory"], "under `resources`"), (&["volumes"], in_spec.1)],
+            &[],
+        );
+        in_resources(container.peek("resources"));
+    }
+    in_resources(spec.peek("resources"));
+    let affinity = spec.peek("affinity").check_keys::<core::Affinity>(&[in_spec]);
+    affinity
+        .peek("nodeAffinity")
+        .check_keys::<core::NodeAffinity>(&[in_affinity, (&["nodeSelectorTerms"], &format!("under `{REQUIRED}`"))]);
+    affinity.peek("podAffinity").check_keys::<core::PodAffinity>(&[in_affinity]);
+    affinity.peek("podAntiAffinity").check_keys::<core::PodAntiAffinity>(&[in_affinity]);
+    for entry in spec.peek("nodeSelector").present().filter(|field| field.is_map()).into_iter().flat_map(Field::entries)
+    {
+        if let Some(Data::Plain(text)) = entry.value.map(|value| &value.data)
+            && matches!(text.as_ref(), "true" | "false" | "yes" | "no")
+        {
+            entry.refuse(Severity::Warning, format!("Put {} in quotes: a label's value must be a string.", code(text)));
+        }
+    }
+}
+
+fn in_resources(resources: Field) {
+    resources
+        .check_all_keys::<core::ResourceRequirements>(&[(&["cpu", "memory"], "under `requests` or `limits`")], &[]);
+    let lists = ["requests", "limits"].map(|key| resources.peek(key)).into_iter().filter(|list| list.is_map());
+    for entry in lists.flat_map(Field::entries).filter(|entry| !Resource::named(entry.key).suits_a_container()) {
+        let meant = match entry.key.to_lowercase().as_str() {
+            "ram" | "mem" => Some("memory"),
+            "gpu" | "gpus" => Some("nvidia.com/gpu"),
+            "disk" | "storage" => Some("ephemeral-storage"),
+            _ => nearest(entry.key, &["cpu", "memory", "ephemeral-storage"]),
+        };
+        let hint = meant.map_or_else(String::new, |meant| format!(" Did you mean `{meant}`?"));
+        entry.refuse(Severity::Warning, format!("{} is not a resource that a pod can ask for.{hint}", code(entry.key)));
+    }
+}
+
+pub fn in_name(object: Field) {
+    let field = object.peek("metadata").peek("name");
+    // Brackets and dollars mark a placeholder.
+    let is_wrong =
+        |own: &Name| own.contains(|c: char| c.is_uppercase() || c == '_' || c == ' ') && !own.contains(['<', '$', '[']);
+    if let Some(own) = field.name_if_rendered().filter(is_wrong) {
+        let text = format!("The name {} may hold only lower-case letters, digits, `-` and `.`.", code(own));
+        field.refuse(Severity::Warning, text);
+    }
+}
+
+pub fn in_workload(object: Field, spec: Field, workload: &Workload) {
+    spec.check_keys::<apps::DeploymentSpec>(&[(&SCHEDULING_KEYS, "in the pod template, under `template.spec`")]);
+    if workload.meta.form != Form::Manifest || workload.kind == WorkloadKind::ReplicationController {
+        return;
+    }
+    in_name(object);
+    let is_batch = matches!(workload.kind, WorkloadKind::Job | WorkloadKind::CronJob);
+    let (version, current) = (object.peek("apiVersion"), if is_batch { "batch/v1" } else { "apps/v1" });
+    // Another group, such as OpenKruise's, may have a kind of the same name.
+    match version.name_if_rendered().filter(|own| *own != current && !own.contains('.')) {
+        Some(own) => {
+            let text = format!(
+                "In current Kubernetes, the `apiVersion` of a {} is `{current}`, not {}.",
+                workload.kind.as_str(),
+                code(own)
+            );
+            version.refuse(Severity::Warning, text);
+        }
+        None if version.is("apps/v1") => in_selector(spec, workload),
+        None => {}
+    }
+}
+
+fn in_selector(spec: Field, workload: &Workload) {
+    let labels = workload.template.labels();
+    match &workload.selector {
+        None if !spec.has("selector") && !labels.pairs.is_empty() => {
+            let text = format!("`spec` needs a `selector`, with `matchLabels` such as {}.", code(labels.pairs[0]));
+            spec.refuse(Severity::Warning, text);
+        }
+        Some(selector) if !labels.pairs.is_empty() && selector.matches(labels).is_no() => {
+            let own = labels.pairs.iter().take(3).map(code).collect::<Vec<_>>().join(", ");
+            let text =
+                format!("The selector {} must match the labels of the pod template, which are {own}.", code(selector));
+            spec.peek("selector").refuse(Severity::Warning, text);
+        }
+        _ => {}
+    }
+}
