@@ -26,7 +26,7 @@ pub mod internal {
     pub use crate::diagnose::{Outcome, WhatIf};
     pub use crate::limits::{EDITOR_BYTES, LONG_LINK};
     pub use crate::quote::printable;
-    pub use crate::read::{Note, Region, Severity, decode};
+    pub use crate::read::{Note, Severity, decode};
     pub use crate::report::*;
     pub use crate::schedule::{NEWEST, NEWEST_CHECKED, OLDEST};
     pub use crate::session::*;

@@ -1,4 +1,4 @@
-//! Every bound on input size and search effort. `docs/limits.md` lists them for users.
+//! The bounds on input size and search effort. `docs/limits.md` lists them for users.
 
 /// A file above this is streamed object by object and stays out of the editor.
 pub const EDITOR_BYTES: usize = 2 << 20;
@@ -38,3 +38,10 @@ pub const LINK_BYTES: usize = 32 << 20;
 /// Trackers and chat tools start to cut links at about this length.
 pub const LONG_LINK: usize = 4_000;
 pub const NOTES: usize = 200;
+/// Copies of a pod that affect each other, and so are placed one by one: waiting replicas, or spare room.
+pub const COPIES: usize = 60;
+/// Other waiting pods of the same owner that a fix is written into.
+pub const FIXED_TWINS: usize = 200;
+/// Pools, the nearest first, for which new nodes are counted, and how many nodes each may get.
+pub const POOLS: usize = 5;
+pub const POOL_GROWTH: usize = 200;

@@ -120,6 +120,20 @@ impl Event {
         if let Said::Signal(signal, detail) = self.said { Some((signal, detail)) } else { None }
     }
 
+    /// The phrase, with a mark if the message went on.
+    pub fn known_words(&self) -> String {
+        let last = self.phrase.split_whitespace().last().unwrap_or_default().replace('\\', "");
+        let goes_on =
+            !self.message.trim_end_matches(['.', ',', ';', ' ']).ends_with(last.trim_end_matches(['.', ',', ';']));
+        if goes_on { format!("{} …", self.phrase) } else { self.phrase.clone() }
+    }
+
+    /// The kind that a `RemovedApi` names, or else the kind that the event is about.
+    pub fn refused_kind(&self) -> &str {
+        let named = self.phrase.split_once("for kind ").and_then(|(_, rest)| rest.split(' ').next());
+        named.map_or(self.kind.as_str(), |kind| kind.trim_matches(['"', '\\']))
+    }
+
     pub fn is_refusal(&self) -> bool {
         self.signal().is_some_and(|(signal, _)| signal.is_refusal())
     }

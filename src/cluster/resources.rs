@@ -36,13 +36,13 @@ impl Resource {
         self.as_str().starts_with("hugepages-")
     }
 
-    /// Offered by a device plugin or an operator, such as `nvidia.com/gpu`.
     pub fn suits_a_container(self) -> bool {
         matches!(self, Self::Cpu | Self::Memory | Self::EphemeralStorage)
             || self.is_hugepages()
             || self.as_str().contains('/')
     }
 
+    /// Offered by a device plugin or an operator, such as `nvidia.com/gpu`.
     pub fn is_extended(self) -> bool {
         self.as_str().contains('/') && !self.as_str().contains("kubernetes.io/")
     }

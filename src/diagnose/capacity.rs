@@ -6,12 +6,8 @@ use super::placement::{Effort, settle};
 use super::{Case, Simulation, nearest_nodes};
 use crate::admit::{daemon_pod, pin_to_node};
 use crate::cluster::*;
+use crate::limits;
 use crate::schedule::{Demand, World};
-
-/// Pods that affect each other must be placed one by one; counting stops here.
-const MOST_COPIES: usize = 60;
-const MOST_POOLS: usize = 5;
-const MOST_NEW_NODES: usize = 200;
 
 pub struct Copies {
     pub count: usize,
@@ -48,7 +44,7 @@ pub fn copies(case: &Case, waived: &[String]) -> Option<Copies> {
         return Some(Copies { count, at_least: false });
     }
     let (mut world, mut effort) = (case.world.clone(), Effort::default());
-    let most = if world.node_count() > 100 { 1 } else { MOST_COPIES };
+    let most = if world.node_count() > 100 { 1 } else { limits::COPIES };
     let count = (0..most).take_while(|&nth| effort.spend(&world) && place_copy(&mut world, case, nth, waived)).count();
     (most > 1).then_some(Copies { count, at_least: count == most })
 }
@@ -121,7 +117,7 @@ pub fn pools(simulation: &Simulation) -> Vec<usize> {
         (one, other) => one == other,
     };
     for node in nearest_nodes(simulation) {
-        if pools.len() < MOST_POOLS
+        if pools.len() < limits::POOLS
             && !(has_workers && world.node(node).is_control_plane())
             && !pools.iter().any(|&known| alike(known, node))
         {
@@ -152,7 +148,7 @@ pub fn growth(case: &Case, missing: usize, waived: &[String]) -> Vec<Growth> {
         }
         let (mut fruitless, mut blocker) = (0, None);
         while placed < missing {
-            if added == MOST_NEW_NODES || fruitless == models.len() || !effort.spend(&world) {
+            if added == limits::POOL_GROWTH || fruitless == models.len() || !effort.spend(&world) {
                 return Growth {
                     like,
                     daemons: daemon_count,

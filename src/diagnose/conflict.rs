@@ -43,6 +43,9 @@ pub(super) fn blame(simulation: &Simulation, column: &Column) -> u8 {
 /// Whether a demand says where the pod is meant to go, and weighs less than the blocker.
 pub fn sorts_nodes(simulation: &Simulation, column: &Column, blocker: &Column) -> bool {
     blame(simulation, column) < blame(simulation, blocker).min(A_CORDON + 1)
+        || column.demand.is_volume_location()
+            && !blocker.demand.is_volume_location()
+            && blame(simulation, blocker) > A_CORDON
 }
 
 /// How much would have to give for a node to meet a demand.
@@ -100,13 +103,28 @@ pub(super) fn conflicts(simulation: &Simulation) -> Vec<Conflict> {
     let mut found = Vec::new();
     while found.len() < MOST_CONFLICTS {
         let vetoed = open.first().filter(|&&column| columns[column].veto.is_some()).map(|&column| vec![column]);
-        let Some(mut members) = vetoed.or_else(|| smallest(columns, &open, nodes)) else { break };
+        let Some(mut members) = vetoed.or_else(|| most_telling(simulation, &open)) else { break };
         members.order_by(|&column| blame(simulation, &columns[column]));
         let Some(blocker) = members.pop() else { break };
         open.retain(|&column| column != blocker && !mirrors(&columns[column], &columns[blocker]));
         found.push(Conflict { blocker, narrowing: members });
+        // What is wrong with the nodes beyond a volume's reach does not matter while there are some within it.
+        if columns[blocker].demand.is_volume_location() && (0..nodes).any(|node| !columns[blocker].unmet(node)) {
+            break;
+        }
     }
     found
+}
+
+/// Lack of room is not to blame on nodes that the pod could not use even if they were empty.
+fn most_telling(simulation: &Simulation, open: &[usize]) -> Option<Vec<usize>> {
+    let (columns, nodes) = (&simulation.attempt.columns, simulation.world.node_count());
+    let is_lasting = |&c: &usize| blame(simulation, &columns[c]) <= A_CORDON || columns[c].demand.is_volume_location();
+    let found = smallest(columns, open, nodes)?;
+    if found.len() == 1 || found.iter().all(is_lasting) {
+        return Some(found);
+    }
+    smallest(columns, &open.iter().copied().filter(is_lasting).collect::<Vec<_>>(), nodes).or(Some(found))
 }
 
 /// Replicas that keep apart do so from both sides, which is one cause.

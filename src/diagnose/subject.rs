@@ -121,7 +121,7 @@ pub fn subjects(cluster: &Cluster) -> Vec<Subject> {
         if !all.iter().filter(can_own).any(|subject| {
             event.about.name.is_empty() || subject.id.name.is_empty() || is_related(subject.id, event.about)
         }) {
-            let kind = WorkloadKind::named(&event.kind).map_or("Pod", WorkloadKind::as_str);
+            let kind = WorkloadKind::named(event.refused_kind()).map_or("Pod", WorkloadKind::as_str);
             all.push(Subject { id: event.about, kind, source: Source::Hearsay });
         }
     }

@@ -4,9 +4,7 @@ use super::capacity::copies_by_room;
 use super::placement::{Effort, settle};
 use super::{Case, Outcome, Simulation};
 use crate::cluster::*;
-
-/// Twins that affect each other are placed one by one, up to this many.
-pub const MOST_PLACED: usize = 60;
+use crate::limits;
 
 /// Both figures count the pod itself.
 #[derive(Clone, Copy)]
@@ -15,40 +13,63 @@ pub struct Room {
     pub waiting: usize,
 }
 
-/// Whether both wait and were made alike. The replicas of other controllers differ by their node or their claims.
+/// Whether both wait and have one owner. A DaemonSet's pods never compete, since each has a node of its own.
 pub fn are_twins(pod: &Pod, other: &Pod) -> bool {
-    let is_interchangeable = |kind: &str| matches!(kind, "ReplicaSet" | "ReplicationController" | "Job");
+    let competes = |kind: &str| matches!(kind, "ReplicaSet" | "ReplicationController" | "Job" | "StatefulSet");
     !other.is_placed()
         && !other.meta.deleting
         && pod.shares_owner(other)
-        && pod.owner.is_some_and(|owner| is_interchangeable(&owner.kind))
+        && pod.owner.is_some_and(|owner| competes(&owner.kind))
+}
+
+pub fn twins(case: &Case) -> impl Iterator<Item = &Pod> {
+    let others = case.world.cluster.pods.iter().map(AsRef::as_ref);
+    others.filter(|other| case.subject.kind == "Pod" && other.id() != case.pod().id() && are_twins(case.pod(), other))
 }
 
 /// The pod and its twins.
 pub fn waiting(case: &Case) -> usize {
-    let pod = case.pod();
-    let has_own_claims =
-        !pod.device_claims.is_empty() || pod.volumes.iter().any(|v| matches!(v.source, VolumeSource::Ephemeral(_)));
-    if case.subject.kind != "Pod" || pod.owner.is_none() || has_own_claims {
-        return 1;
-    }
-    case.world.cluster.pods.iter().filter(|other| are_twins(pod, other)).count().max(1)
+    1 + twins(case).count()
+}
+
+/// Each twin has claims of its own, and so may fit elsewhere than the pod does.
+fn are_distinct(pod: &Pod) -> bool {
+    pod.owner.is_some_and(|owner| owner.kind == "StatefulSet")
+        || !pod.device_claims.is_empty()
+        || pod.volumes.iter().any(|volume| matches!(volume.source, VolumeSource::Ephemeral(_)))
 }
 
 /// `None` unless the pod fits, has twins, and it is certain how many of them fit too.
 pub(super) fn room(case: &Case, waived: &[String]) -> Option<Room> {
     let waiting = (case.outcome == Outcome::Schedulable).then(|| waiting(case)).filter(|&waiting| waiting > 1)?;
-    let one_by_one = || {
-        let (mut world, mut effort) = (case.world.clone(), Effort::default());
-        for placed in 0..waiting.min(MOST_PLACED) {
-            effort.spend(&world).then_some(())?;
-            let simulation = Simulation::run(&world, case.pod(), waived);
-            let Some(node) = simulation.landing() else { return simulation.attempt.fit().is_no().then_some(placed) };
-            settle(&mut world, simulation, node);
-        }
-        (waiting <= MOST_PLACED).then_some(waiting)
+    let fit = if are_distinct(case.pod()) {
+        // Every twin is a subject too, and does the same.
+        let effort = waiting.saturating_mul(waiting).saturating_mul(case.world.node_count());
+        (waiting <= limits::COPIES && effort <= limits::PLACEMENT_EFFORT).then_some(())?;
+        place_each(case, [case.pod()].into_iter().chain(twins(case)), waived)?
+    } else if let Some(copies) = copies_by_room(case).filter(|_| !case.attempt.fits.contains(&Truth::Unknown)) {
+        copies
+    } else {
+        let tried = waiting.min(limits::COPIES);
+        place_each(case, std::iter::repeat_n(case.pod(), tried), waived)
+            .filter(|&fit| fit < tried || tried == waiting)?
     };
-    let is_certain = !case.attempt.fits.contains(&Truth::Unknown);
-    let fit = copies_by_room(case).filter(|_| is_certain).or_else(one_by_one)?;
     Some(Room { fit, waiting })
+}
+
+/// How many of the pods find a node, one after another.
+fn place_each<'a>(case: &Case, pods: impl Iterator<Item = &'a Pod>, waived: &[String]) -> Option<usize> {
+    let (mut world, mut effort, mut placed) = (case.world.clone(), Effort::default(), 0);
+    for pod in pods {
+        effort.spend(&world).then_some(())?;
+        let simulation = Simulation::run(&world, pod, waived);
+        match simulation.landing() {
+            Some(node) => settle(&mut world, simulation, node),
+            None if !simulation.attempt.fit().is_no() => return None,
+            None if are_distinct(pod) => continue,
+            None => break,
+        }
+        placed += 1;
+    }
+    Some(placed)
 }

@@ -42,6 +42,7 @@ pub struct Sightings {
     events_are_history: bool,
     /// A pod that the prose names, in case nothing else does.
     mentioned_pod: Option<Id>,
+    cluster_flags: Vec<(Place, String)>,
 }
 
 /// Lines of the input, and what they were understood as.
@@ -60,6 +61,16 @@ pub struct Reading {
     pub unneeded: BTreeMap<Name, usize>,
     /// Links between pieces of the paste that were guessed rather than read.
     pub guesses: Vec<String>,
+    /// Each command in the text, with the flags that chose its cluster.
+    cluster_flags: Vec<(Place, String)>,
+}
+
+impl Reading {
+    /// The flags of the command that printed this place.
+    pub fn cluster_flags(&self, at: Place) -> Option<&str> {
+        let (_, flags) = self.cluster_flags.iter().rfind(|(own, _)| own.file == at.file && own.line <= at.line)?;
+        Some(flags.as_str()).filter(|flags| !flags.is_empty())
+    }
 }
 
 impl Sightings {
@@ -74,7 +85,14 @@ impl Sightings {
         let mut guesses = Vec::new();
         let mut cluster = merge::merge(self.found, &self.notes, &mut guesses);
         attach::attach(&mut cluster, self.mentioned_pod, &self.notes, &mut guesses);
-        Reading { cluster, notes: self.notes.into_sorted(), regions: self.regions, unneeded: self.unneeded, guesses }
+        Reading {
+            cluster,
+            notes: self.notes.into_sorted(),
+            regions: self.regions,
+            unneeded: self.unneeded,
+            guesses,
+            cluster_flags: self.cluster_flags,
+        }
     }
 
     fn mark(&mut self, at: Place, what: &str) {
@@ -88,10 +106,14 @@ impl Sightings {
 }
 
 fn note_syntax_error(notes: &Notes, error: &SyntaxError) {
-    let problem = crate::quote::printable(&error.problem).replace('`', "'");
-    notes.add_refused(
-        Severity::Error,
-        error.at,
-        format!("The YAML or JSON breaks here. Check the indentation, colons, quotes and brackets of this line and those just above it. The parser says `{problem}`."),
-    );
+    let text = match error.problem.as_str() {
+        problem if problem.contains("expected key") || problem.contains("'-' indicator") => {
+            "The indentation is off on this line or just above it. Keys that belong together must start in the same column.".into()
+        }
+        problem if problem.contains("mapping values are not allowed") => {
+            "A key cannot start here. Check the indentation, and that each colon above has a space after it.".into()
+        }
+        problem => format!("The YAML or JSON breaks here. Check the indentation, quotes and brackets. The parser says {}.", crate::quote::code(problem)),
+    };
+    notes.add_refused(Severity::Error, error.at, text);
 }

@@ -20,7 +20,7 @@ pub struct Note {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
-    /// Something could not be read.
+    /// Something could not be read, or Kubernetes would refuse it.
     Error,
     /// Something was read, and is probably not what was meant.
     Warning,
@@ -35,15 +35,21 @@ pub struct Notes {
 
 impl Notes {
     pub fn add(&self, severity: Severity, at: Place, text: String) {
+        self.count(severity);
         self.push(Note { severity, text, at, is_refused: false });
     }
 
+    /// It is shown as an error, but `watch` counts it only if `severity` says that something could not be read.
     pub fn add_refused(&self, severity: Severity, at: Place, text: String) {
-        self.push(Note { severity, text, at, is_refused: true });
+        self.count(severity);
+        self.push(Note { severity: Severity::Error, text, at, is_refused: true });
+    }
+
+    fn count(&self, severity: Severity) {
+        self.errors.set(self.errors.get() + usize::from(severity == Severity::Error));
     }
 
     fn push(&self, new: Note) {
-        self.errors.set(self.errors.get() + usize::from(new.severity == Severity::Error));
         let mut notes = self.notes.borrow_mut();
         match notes.len() {
             limits::NOTES => {

@@ -1,10 +1,10 @@
 //! The scheduling cycle, step by step, and the picture that it is drawn on.
 
-use super::matrix::{rules, shares, verdict};
-use super::wording::{UNSEEN_RULES, amount, count, has, listed, score_name, score_reason, wants};
+use super::matrix::{Rule, rules, shares, verdict};
+use super::wording::{UNSEEN_RULES, amount, count, has, listed, rule_of, score_name, score_reason, wants};
 use super::{Diagnosis, NodePicture, PodPicture, Ranked, ScorePart, Stage, Step, Verdict};
 use crate::cluster::*;
-use crate::diagnose::{Case, Outcome, nearest_nodes};
+use crate::diagnose::{Case, Cause, Outcome, nearest_nodes};
 use crate::order::Order;
 use crate::quote::code;
 use crate::schedule::{Column, Demand};
@@ -14,16 +14,29 @@ const MOST_RANKED: usize = 10;
 const MOST_DRAWN_PODS: usize = 8;
 
 /// Each rule, with every node's verdict up to and including it.
-fn cumulative(case: &Case) -> Vec<(&'static str, Vec<&Column>, Vec<Verdict>)> {
+fn cumulative<'a>(case: &Case, rules: Vec<Rule<'a>>) -> Vec<(&'static str, Vec<&'a Column>, Vec<Verdict>)> {
     let mut so_far = vec![Verdict::Fits; case.world.node_count()];
-    let advance = |(rule, columns): (&'static str, Vec<_>)| {
+    let advance = |(rule, columns): Rule<'a>| {
         for column in &columns {
-            let column: &&Column = column;
             so_far.iter_mut().zip(&column.answers).for_each(|(worst, &answer)| *worst = verdict(answer).max(*worst));
         }
         (rule, columns, so_far.clone())
     };
-    rules(case).into_iter().map(advance).collect()
+    rules.into_iter().map(advance).collect()
+}
+
+/// The rules of the root conflict come first and its blocker last among them, so that the count ends at the cause.
+fn rules_up_to_the_cause(case: &Case) -> Vec<Rule<'_>> {
+    let mut rules = rules(case);
+    if let Some(Cause::Conflict(conflict)) = case.causes.first() {
+        let is_about = |rule: &Rule, column: usize| rule.0 == rule_of(&case.attempt.columns[column]);
+        rules.order_by(|rule| match () {
+            () if is_about(rule, conflict.blocker) => 1,
+            () if conflict.narrowing.iter().any(|&column| is_about(rule, column)) => 0,
+            () => 2,
+        });
+    }
+    rules
 }
 
 /// All the nodes, and then those that each rule leaves, until none is left.
@@ -31,10 +44,10 @@ pub fn stages(case: &Case) -> Vec<Stage> {
     let all = case.world.node_count();
     let mut stages =
         vec![Stage { caption: format!("{} in the input", if all == 1 { "node" } else { "nodes" }), left: all }];
-    for (rule, _, verdicts) in cumulative(case) {
+    for (rule, _, verdicts) in cumulative(case, rules_up_to_the_cause(case)) {
         let caption = match rule.to_lowercase() {
             _ if rule == UNSEEN_RULES => "may fit".into(),
-            rule if verdicts.contains(&Verdict::Unknown) => format!("at most, after {rule}"),
+            rule if verdicts.contains(&Verdict::Unknown) => format!("may be left after {rule}"),
             rule => format!("left after {rule}"),
         };
         let left = verdicts.iter().filter(|&&verdict| verdict != Verdict::Rejected).count();
@@ -78,7 +91,7 @@ pub fn steps(case: &Case, diagnosis: &Diagnosis) -> Vec<Step> {
         return steps;
     }
     let mut out = vec![false; case.world.node_count()];
-    for (rule, columns, verdicts) in cumulative(case) {
+    for (rule, columns, verdicts) in cumulative(case, rules(case)) {
         let removed: Vec<_> =
             (0..out.len()).filter(|&node| !out[node] && verdicts[node] == Verdict::Rejected).collect();
         removed.iter().for_each(|&node| out[node] = true);

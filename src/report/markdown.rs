@@ -21,7 +21,7 @@ fn folded(title: &str, parts: Vec<String>) -> Option<String> {
 }
 
 fn heading(diagnosis: &Diagnosis) -> String {
-    let name = if diagnosis.subject.is_empty() { diagnosis.name().into() } else { code(&diagnosis.subject) };
+    let name = if diagnosis.subject.is_empty() { diagnosis.name() } else { code(&diagnosis.subject) };
     let notice = diagnosis.what_if_notice().map_or_else(String::new, |notice| notice + "\n\n");
     format!("{notice}**{name} {}**", diagnosis.verdict)
 }
@@ -48,8 +48,10 @@ pub fn reply(diagnosis: &Diagnosis) -> String {
     let cause = diagnosis.findings.iter().take(1).map(|finding| finding.text.clone());
     let request = match diagnosis.outcome {
         _ if diagnosis.missing.is_empty() => None,
-        Outcome::Unknown => Some("Could you post the output of the following?".to_owned()),
-        _ => Some("If that does not settle it, please post the output of the following.".to_owned()),
+        outcome if outcome == Outcome::Unknown || next_step(diagnosis).is_none() => {
+            Some("Could you post the output of the following?".to_owned())
+        }
+        _ => Some("If that does not help, please post the output of the following.".to_owned()),
     };
     [heading(diagnosis)]
         .into_iter()
@@ -68,7 +70,7 @@ fn table(diagnosis: &Diagnosis) -> Option<String> {
         let cells = [code(&row.nodes[0]) + &more, row.verdict.word().into(), row.summary()];
         format!("| {} |\n", cells.map(|cell| cell.replace('|', "¦")).join(" | "))
     };
-    let rows: String = diagnosis.telling_rows().take(MOST_ROWS).map(row).collect();
+    let rows: String = diagnosis.matrix.rows.iter().take(MOST_ROWS).map(row).collect();
     (!rows.is_empty()).then(|| format!("| Nodes | Verdict | Why |\n|---|---|---|\n{}", rows.trim_end()))
 }
 

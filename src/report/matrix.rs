@@ -18,8 +18,11 @@ const MOST_COMPARISONS: usize = 8;
 const MOST_SHARES: usize = 6;
 const MOST_DOMAINS: usize = 12;
 
-/// The rules that have something to say, each with its columns.
-pub fn rules(case: &Case) -> Vec<(&'static str, Vec<&Column>)> {
+/// A heading, and the demands under it.
+pub type Rule<'a> = (&'static str, Vec<&'a Column>);
+
+/// The rules that have something to say.
+pub fn rules(case: &Case) -> Vec<Rule<'_>> {
     let is_idle = |column: &Column| {
         let everyday = matches!(
             column.demand,

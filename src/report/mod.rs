@@ -4,21 +4,19 @@ mod cycle;
 mod levers;
 mod markdown;
 mod matrix;
-mod mistake;
 mod model;
 mod text;
 mod wording;
 
 use std::collections::BTreeMap;
 
-pub(crate) use mistake::would_be_refused;
 pub use model::*;
 pub use wording::terms;
-pub(crate) use wording::{NOT_EXAMINED, cause_key, fix_result};
+pub(crate) use wording::{NOT_EXAMINED, cause_key, fix_result, refused_line};
 
-use crate::cluster::{Cluster, Form, Truth};
+use crate::cluster::{Cluster, Form, Truth, implied_workload};
 use crate::diagnose::{Case, Outcome, Placement, Subject, WhatIf};
-use crate::read::Reading;
+use crate::read::{Note, Reading};
 use crate::schedule::{NEWEST, OLDEST, Rules};
 use wording::count;
 
@@ -37,10 +35,10 @@ impl Report {
         let version_note = match asked_minor {
             _ if reading.cluster.nodes.is_empty() => None,
             minor if minor < OLDEST => Some(format!(
-                "The input is from 1.{minor}. It is simulated with the rules of 1.{OLDEST}, the oldest that podfit knows."
+                "The input is from Kubernetes 1.{minor}. It is simulated with the rules of 1.{OLDEST}, the oldest that podfit knows."
             )),
             minor if minor > NEWEST => Some(format!(
-                "The input is from 1.{minor}. It is simulated with the rules of 1.{NEWEST}, which are not checked against a real scheduler."
+                "The input is from Kubernetes 1.{minor}. It is simulated with the rules of 1.{NEWEST}, which are not checked against a real scheduler."
             )),
             _ if !rules.is_checked() => Some(format!(
                 "The rules of {} follow upstream's published changes and are not checked against a real scheduler.",
@@ -103,6 +101,7 @@ impl Diagnosis {
     /// Whether it is good news, bad news or neither.
     pub fn tone(&self) -> Verdict {
         match self.outcome {
+            _ if self.mistake => Verdict::Rejected,
             Outcome::Schedulable if !self.caveat => Verdict::Fits,
             outcome if outcome.is_blocked() => Verdict::Rejected,
             _ => Verdict::Unknown,
@@ -113,7 +112,7 @@ impl Diagnosis {
         (!self.what_if.is_empty()).then(|| format!("This answer is a what-if. {}.", self.what_if.join(". ")))
     }
 
-    pub(crate) fn brief(case: &Case) -> Self {
+    pub(crate) fn brief(case: &Case, notes: &[Note]) -> Self {
         let is_simulated = matches!(case.outcome, Outcome::Unschedulable) && case.served;
         let message = match &case.admitted.refusal {
             Some(refusal) => Some(refusal.message(case.pod().id().name)),
@@ -126,15 +125,22 @@ impl Diagnosis {
             node: case.world.node(plan.node).name().to_string(),
             victims: plan.victims.iter().map(|&victim| case.world.pod(victim).id().to_string()).collect(),
         });
-        Self {
+        let mut diagnosis = Self {
             outcome: case.outcome,
             verdict: wording::verdict(case),
             caveat: case.shortfall().is_some() || case.cannot_roll_out(),
+            owner: case
+                .pod()
+                .owner
+                .filter(|_| case.subject.kind == "Pod")
+                .map(|_| case.pod().id().sibling(implied_workload(case.pod()).1).to_string()),
             message,
             preemption: plan,
             findings: wording::findings(case),
             ..Self::unexamined(&case.subject)
-        }
+        };
+        diagnosis.quote_mistakes(case, notes);
+        diagnosis
     }
 
     pub(crate) fn unexamined(subject: &Subject) -> Self {
@@ -144,6 +150,8 @@ impl Diagnosis {
             outcome: Outcome::Unknown,
             verdict: "was not examined".into(),
             caveat: false,
+            mistake: false,
+            owner: None,
             what_if: Vec::new(),
             group: 0,
             brief: true,
@@ -179,14 +187,33 @@ impl Diagnosis {
         self.missing = wording::missing(case);
         self.replicas = placement.map(|placement| replicas(case, placement));
         self.capacity = wording::capacity(case, placement, &WhatIf::waived(changes));
-        if case.outcome != Outcome::AlreadyScheduled {
+        // Once the cause is known, nodes that cannot be judged add nothing to it.
+        let is_idle = case.outcome.is_blocked() && case.attempt.fits.iter().all(|fit| *fit == Truth::Unknown);
+        if case.outcome != Outcome::AlreadyScheduled && !is_idle {
             self.matrix = matrix::matrix(case);
         }
     }
 
-    pub(crate) fn add_fixes(&mut self, case: &Case, fixes: Vec<Fix>) {
+    pub(crate) fn add_fixes(&mut self, case: &Case, fixes: Vec<Fix>, cut_short: bool) {
+        self.assumptions
+            .extend(cut_short.then(|| "The search for fixes stopped at its limit, so there may be others.".into()));
         self.advice = self.findings.first().filter(|_| fixes.is_empty()).and_then(|cause| wording::advice(case, cause));
         self.fixes = fixes;
+    }
+
+    /// Points the commands at the cluster that the input's own commands were run against.
+    pub(crate) fn aim_commands(&mut self, flags: &str) {
+        let asked = self.missing.iter_mut().map(|missing| &mut missing.command);
+        for command in asked.chain(self.fixes.iter_mut().filter_map(|fix| fix.command.as_mut())) {
+            let aim = |line: &str| match line.strip_prefix("kubectl ") {
+                Some(rest) => format!(
+                    "kubectl {flags} {}",
+                    rest.replace("| kubectl replace", &format!("| kubectl {flags} replace"))
+                ),
+                None => line.into(),
+            };
+            *command = command.lines().map(aim).collect::<Vec<_>>().join("\n");
+        }
     }
 
     pub(crate) fn add_nodes(&mut self, case: &Case) {
@@ -211,11 +238,11 @@ impl Diagnosis {
     }
 
     pub(crate) fn add_evidence(&mut self, case: &Case) {
-        let meta = &case.pod().meta;
-        let is_draft = meta.form == Form::Manifest && !meta.live && !meta.damaged && case.events.is_empty();
+        let is_sound_draft =
+            wording::is_draft(case) && !case.pod().meta.damaged && !self.mistake && self.fixes.is_empty();
         self.evidence = Some(Evidence {
             node_count: case.world.node_count(),
-            needs_only_nodes: is_draft && case.outcome == Outcome::Unknown && case.world.node_count() == 0,
+            needs_only_nodes: is_sound_draft && case.outcome == Outcome::Unknown && case.world.node_count() == 0,
             matrix: std::mem::take(&mut self.matrix),
             stages: cycle::stages(case),
             steps: cycle::steps(case, self),

@@ -44,6 +44,10 @@ pub struct Diagnosis {
     pub verdict: String,
     /// It fits, and yet something is wrong.
     pub caveat: bool,
+    /// `kubectl apply` would refuse the manifest. The outcome is that of the rest of it.
+    pub mistake: bool,
+    /// The workload that made the pod.
+    pub owner: Option<String>,
     /// The what-if changes that the answer rests on, in words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub what_if: Vec<String>,
@@ -108,6 +112,8 @@ pub struct Finding {
 pub struct Fix {
     pub title: String,
     pub verified: bool,
+    /// It makes room for the pod, but not for all the replicas that wait beside it.
+    pub partial: bool,
     /// Where the pod then lands, and what that rests on.
     pub result: String,
     pub cost: String,

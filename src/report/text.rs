@@ -125,14 +125,12 @@ impl Verdict {
 }
 
 impl Diagnosis {
-    pub fn name(&self) -> &str {
-        if self.subject.is_empty() { "The pod" } else { &self.subject }
-    }
-
-    /// Once the cause is known, nodes that cannot be judged add nothing to it.
-    pub(super) fn telling_rows(&self) -> impl Iterator<Item = &Row> {
-        let is_idle = self.outcome.is_blocked() && self.matrix.rows.iter().all(|row| row.verdict == Verdict::Unknown);
-        self.matrix.rows.iter().filter(move |_| !is_idle)
+    pub fn name(&self) -> String {
+        match self.kind.as_str() {
+            _ if !self.subject.is_empty() => self.subject.clone(),
+            "Pod" => "The pod".into(),
+            kind => format!("The {kind}"),
+        }
     }
 
     fn print(&self, alike: &[&str], out: &mut Printer) {
@@ -142,7 +140,7 @@ impl Diagnosis {
             Verdict::Rejected => AnsiColor::Red,
         };
         let (name, verdict) =
-            (out.styled(Style::new().bold(), self.name()), out.styled(colour.on_default().bold(), &self.verdict));
+            (out.styled(Style::new().bold(), &self.name()), out.styled(colour.on_default().bold(), &self.verdict));
         let _ = writeln!(out.text, "{name} {verdict}");
         for text in self.what_if_notice().iter().chain(self.findings.iter().map(|finding| &finding.text)) {
             out.text.push('\n');
@@ -176,7 +174,7 @@ impl Diagnosis {
         let scores = |row: &Row| {
             self.nodes.iter().find(|node| node.name == row.nodes[0])?.score.map(|score| format!("Score {score}."))
         };
-        let rows = self.telling_rows().take(MOST_ROWS).map(|row| {
+        let rows = self.matrix.rows.iter().take(MOST_ROWS).map(|row| {
             format!("{}: {}. {}", few(&row.nodes), row.verdict.word(), scores(row).unwrap_or_else(|| row.summary()))
         });
         let mut replicas = BTreeMap::<_, Vec<_>>::new();

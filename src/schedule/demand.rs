@@ -158,6 +158,11 @@ impl Column {
 }
 
 impl Demand {
+    /// Unlike room on a node, where a volume is cannot be changed.
+    pub fn is_volume_location(&self) -> bool {
+        matches!(self, Self::VolumeAffinity { .. } | Self::VolumeZone { .. })
+    }
+
     /// Names the demand in a what-if change. Share links store these, so they must not change.
     pub fn key(&self) -> String {
         match self {

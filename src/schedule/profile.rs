@@ -3,7 +3,7 @@
 use super::Rules;
 use crate::cluster::*;
 
-/// In the default order of the filters.
+/// The filters come first, in their default order, and end with `DynamicResources`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Plugin {
     NodeUnschedulable,
@@ -25,7 +25,7 @@ pub enum Plugin {
     SchedulingGates,
 }
 
-/// Upstream name and default score weight; 0 for a plugin that does not score.
+/// In the order of `Plugin`: the upstream name, and the default score weight or 0 for one that does not score.
 const PLUGINS: [(Plugin, &str, i64); 17] = [
     (Plugin::NodeUnschedulable, "NodeUnschedulable", 0),
     (Plugin::NodeName, "NodeName", 0),

@@ -1,6 +1,7 @@
 //! From a question to a report: which subjects, in which order, and in how much detail.
 
 use std::cell::Cell;
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -11,6 +12,7 @@ use crate::diagnose::fix::{Draft, changed_world};
 use crate::diagnose::{Case, Examiner, Outcome, Source, Subject, WhatIf, judge, subjects, write_out_waived};
 use crate::limits;
 use crate::order::Order;
+use crate::read::Note;
 use crate::report::{Diagnosis, NOT_EXAMINED, Report, Timings, cause_key};
 use crate::schedule::World;
 use crate::write;
@@ -22,7 +24,30 @@ struct Entry {
     subject: Subject,
     diagnosis: Diagnosis,
     key: String,
-    rank: (u8, bool, bool, bool, std::cmp::Reverse<Form>),
+    rank: Rank,
+}
+
+/// The smallest is the most relevant: what is blocked, and then what the paste says most about.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    urgency: Urgency,
+    lacks_events: bool,
+    is_hearsay: bool,
+    is_workload: bool,
+    form: Reverse<Form>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Urgency {
+    Blocked,
+    StuckOnItsNode,
+    Undecided,
+    OnlyListed,
+    Fits,
+    Unreadable,
+    Running,
+    #[default]
+    NotExamined,
 }
 
 /// Measures with the caller's clock, in milliseconds.
@@ -91,7 +116,7 @@ impl Session {
         let all = subjects(&world.cluster);
         let stopwatch = Stopwatch::new(&|| 0.0, None);
         named(&world.cluster, &all, question)
-            .or_else(|| Some(survey(&world, &all, &[], &stopwatch, false).0.first()?.subject))
+            .or_else(|| Some(survey(&world, &all, &[], &[], &stopwatch, false).0.first()?.subject))
     }
 
     /// The subject with the what-if changes in force, and the world that they make.
@@ -121,7 +146,7 @@ impl Session {
         }
         let list_nodes = !for_page && all.len().saturating_mul(world.node_count()) <= MOST_NODE_VERDICTS;
         let stopwatch = Stopwatch::new(clock, chosen);
-        let (mut entries, mut only_case) = survey(&world, &all, &waived, &stopwatch, list_nodes);
+        let (mut entries, mut only_case) = survey(&world, &all, &waived, &reading.notes, &stopwatch, list_nodes);
         let (mut groups, mut leaders) = (FxHashMap::default(), Vec::new());
         for (position, entry) in entries.iter_mut().enumerate() {
             let next = groups.len();
@@ -146,16 +171,16 @@ impl Session {
             }
             let case = only_case.take().unwrap_or_else(|| Examiner::new(&world, &waived).examine_only(subject));
             if was_skipped {
-                *diagnosis = Diagnosis { group: diagnosis.group, ..Diagnosis::brief(&case) };
+                *diagnosis = Diagnosis { group: diagnosis.group, ..Diagnosis::brief(&case, &reading.notes) };
             }
             let owner = (subject.kind == "Pod" && case.outcome != Outcome::AlreadyScheduled)
                 .then(|| Examiner::new(&world, &waived).place_owner(&case))
                 .flatten();
             diagnosis.add_detail(&case, &reading.guesses, owner.as_ref(), &question.what_if);
-            diagnosis.quote_mistakes(&case, &reading.notes);
             if question.what_if.is_empty() {
-                self.add_fixes(&world, &case, diagnosis);
+                self.add_fixes(&world, &case, &reading.notes, diagnosis);
             }
+            reading.cluster_flags(case.pod().meta.at).into_iter().for_each(|flags| diagnosis.aim_commands(flags));
             if for_page { diagnosis.add_evidence(&case) } else { diagnosis.add_nodes(&case) }
         }
         let schedule_ms = stopwatch.scheduling.get();
@@ -198,6 +223,7 @@ fn survey(
     world: &Rc<World>,
     all: &[Subject],
     waived: &[String],
+    notes: &[Note],
     stopwatch: &Stopwatch,
     list_nodes: bool,
 ) -> (Vec<Entry>, Option<Case>) {
@@ -226,12 +252,11 @@ fn survey(
         }
         examined += 1;
         if examined > limits::SUBJECTS {
-            let rank = (u8::MAX, true, true, true, std::cmp::Reverse(Form::Mention));
             entries.push(Entry {
                 subject: *subject,
                 diagnosis: Diagnosis::unexamined(subject),
                 key: String::new(),
-                rank,
+                rank: Rank::default(),
             });
             continue;
         }
@@ -241,7 +266,7 @@ fn survey(
         } else {
             judge(subject, stopwatch.time(subject, || examiner.simulate(subject)), waived)
         };
-        let mut diagnosis = Diagnosis::brief(&case);
+        let mut diagnosis = Diagnosis::brief(&case, notes);
         if list_nodes {
             diagnosis.add_nodes(&case);
         }
@@ -253,29 +278,23 @@ fn survey(
         });
         only_case = (all.len() == 1).then_some(case);
     }
-    entries.order_by(|entry| (entry.rank, (entry.rank.4.0 == Form::Manifest).then_some(entry.subject.id)));
+    entries.order_by(|entry| (entry.rank, (entry.rank.form.0 == Form::Manifest).then_some(entry.subject.id)));
     (entries, only_case)
 }
 
-/// What is blocked comes first, then what the paste says most about.
-fn rank(case: &Case) -> (u8, bool, bool, bool, std::cmp::Reverse<Form>) {
-    let has_own_events =
+fn rank(case: &Case) -> Rank {
+    let (meta, is_hearsay) = (&case.pod().meta, case.subject.source == Source::Hearsay);
+    let has_events =
         case.events.iter().any(|event| event.about == case.subject.id || case.outcome == Outcome::NotCreated);
-    let is_hearsay_only = !has_own_events && case.pod().meta.form <= Form::Table;
     let urgency = match case.outcome {
-        Outcome::AlreadyScheduled if has_own_events => 1,
-        _ if is_hearsay_only && case.outcome != Outcome::AlreadyScheduled => 3,
-        outcome if outcome.is_blocked() => 0,
-        Outcome::Unknown if case.pod().meta.damaged => 5,
-        Outcome::Unknown => 2,
-        Outcome::Schedulable => 4,
-        _ => 6,
+        Outcome::AlreadyScheduled if has_events => Urgency::StuckOnItsNode,
+        Outcome::AlreadyScheduled => Urgency::Running,
+        _ if !has_events && meta.form <= Form::Table => Urgency::OnlyListed,
+        Outcome::Unschedulable | Outcome::NotCreated | Outcome::NotAttempted => Urgency::Blocked,
+        Outcome::Unknown if meta.damaged => Urgency::Unreadable,
+        Outcome::Unknown => Urgency::Undecided,
+        Outcome::Schedulable => Urgency::Fits,
     };
-    (
-        urgency,
-        !has_own_events,
-        case.subject.source == Source::Hearsay,
-        case.subject.kind != "Pod" && case.subject.source != Source::Hearsay,
-        std::cmp::Reverse(case.pod().meta.form),
-    )
+    let is_workload = case.subject.kind != "Pod" && !is_hearsay;
+    Rank { urgency, lacks_events: !has_events, is_hearsay, is_workload, form: Reverse(meta.form) }
 }

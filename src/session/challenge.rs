@@ -95,7 +95,7 @@ impl Goal {
             return Err(format!("{} is on a node that does not exist.", code(pod.id().name)));
         }
         let (_, case) = after.focus_case(&question).ok_or("There is no pod left to schedule.")?;
-        let diagnosis = Diagnosis::brief(&case);
+        let diagnosis = Diagnosis::brief(&case, &[]);
         let text = |code: Option<&str>| {
             diagnosis
                 .findings

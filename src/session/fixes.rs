@@ -7,10 +7,13 @@ use diffy::DiffOptions;
 use super::{Question, Session, build_world};
 use crate::cluster::*;
 use crate::diagnose::fix::{self, Fix, Kind, has_kind};
-use crate::diagnose::{Case, Examiner, Outcome, Subject};
+use crate::diagnose::{Case, Examiner, Outcome, Subject, twins};
+use crate::limits;
 use crate::order::Order;
-use crate::read::EDITED_MARK;
-use crate::report::{self, Diagnosis, fix_result};
+use crate::quote::argument;
+use crate::read::manifest::OWN_KEY;
+use crate::read::{EDITED_MARK, Note};
+use crate::report::{self, Diagnosis, fix_result, refused_line};
 use crate::schedule::World;
 use crate::write::{self, Revision};
 
@@ -25,16 +28,21 @@ impl Session {
         Some(texts.into_iter().map(|text| text.1).collect::<Vec<_>>().join("---\n"))
     }
 
-    pub(super) fn add_fixes(&self, world: &Rc<World>, case: &Case, diagnosis: &mut Diagnosis) {
+    pub(super) fn add_fixes(&self, world: &Rc<World>, case: &Case, notes: &[Note], diagnosis: &mut Diagnosis) {
         let (fixes, cut_short) = self.checked_fixes(world, case);
-        diagnosis.add_fixes(case, fixes.into_iter().map(|fix| fix.0).collect());
-        diagnosis
-            .assumptions
-            .extend(cut_short.then(|| "The search for fixes stopped at its limit, so there may be others.".into()));
+        let mut fixes: Vec<_> = fixes.into_iter().map(|fix| fix.0).collect();
+        if let Some(line) = refused_line(case, notes) {
+            fixes
+                .iter_mut()
+                .for_each(|fix| fix.result += &format!(" The mistake on line {line} must be corrected too."));
+        }
+        diagnosis.add_fixes(case, fixes, cut_short);
     }
 
     fn checked_fixes(&self, world: &Rc<World>, case: &Case) -> (Vec<(report::Fix, Texts)>, bool) {
-        let needs_fixing = case.outcome.is_blocked() || case.cannot_roll_out();
+        let needs_fixing = case.outcome.is_blocked()
+            || case.outcome == Outcome::Unknown && !fix::evident_slips(case).is_empty()
+            || case.cannot_roll_out();
         let (fixes, cut_short) = if needs_fixing { fix::search(world, case, &[]) } else { Default::default() };
         let mut checked: Vec<_> = fixes.iter().map(|fix| self.check(world, case, fix)).collect();
         checked.order_by(|fix| !fix.0.verified);
@@ -55,12 +63,6 @@ impl Session {
             Some(again) => again.as_ref().unwrap_or(case),
             None => &fix.result,
         };
-        let lower = |text: &str| format!("{}{}", text[..1].to_lowercase(), &text[1..]);
-        let titles = fix
-            .remedies
-            .iter()
-            .enumerate()
-            .map(|(nth, remedy)| if nth == 0 { remedy.title.clone() } else { lower(&remedy.title) });
         let mut costs: Vec<_> = fix.remedies.iter().map(|remedy| remedy.cost.as_str()).collect();
         costs.dedup();
         let command = commands(world, case, fix);
@@ -70,6 +72,14 @@ impl Session {
                 .is_some_and(|command| command.contains("replace --force"))
                 .then_some("The command deletes the object and creates it again."),
         );
+        let restarts = restarted_replicas(world, case, command.as_deref()).map(|running| {
+            if running == 1 {
+                "It also restarts the running replica.".into()
+            } else {
+                format!("It also restarts the {running} running replicas.")
+            }
+        });
+        costs.extend(restarts.as_deref());
         let diff = |(file, new): &(u16, String)| {
             let old = self
                 .texts
@@ -80,11 +90,12 @@ impl Session {
             // The lines before an added document have nothing to do with it.
             let added =
                 new.match_indices("\n---\n").nth(old.matches("\n---\n").count()).map_or(new.len(), |found| found.0 + 1);
-            hunks(&old, &new[..added]) + &hunks("", &new[added..])
+            hunks(&old, &new[..added]) + &hunks("", &without_own_notes(&new[added..]))
         };
         let report = report::Fix {
-            title: titles.collect::<Vec<_>>().join(", and "),
+            title: title(fix),
             verified: result.outcome == Outcome::Schedulable && !(case.cannot_roll_out() && result.cannot_roll_out()),
+            partial: result.shortfall().is_some(),
             result: fix_result(case, result),
             cost: costs.join(" "),
             diff: if self.is_editable(case.pod().meta.at) && case.pod().meta.form == Form::Manifest {
@@ -126,6 +137,38 @@ impl Session {
     }
 }
 
+fn title(fix: &Fix) -> String {
+    let mut title = String::new();
+    for (nth, remedy) in fix.remedies.iter().enumerate() {
+        let (initial, rest) = remedy.title.split_at(1);
+        title += &match nth {
+            0 => remedy.title.clone(),
+            _ if nth + 1 == fix.remedies.len() => format!(", and {}{rest}", initial.to_lowercase()),
+            _ => format!(", {}{rest}", initial.to_lowercase()),
+        };
+    }
+    title
+}
+
+fn restarted_replicas(world: &World, case: &Case, command: Option<&str>) -> Option<usize> {
+    let rolls = matches!(
+        implied_workload(case.pod()).0,
+        WorkloadKind::Deployment | WorkloadKind::StatefulSet | WorkloadKind::DaemonSet
+    );
+    let running = world.cluster.pods.iter().filter(|other| other.is_placed() && case.pod().shares_owner(other)).count();
+    (rolls && running > 0 && command?.contains(r#"{"template":"#)).then_some(running)
+}
+
+/// What podfit notes in a document that it adds is no part of the change.
+fn without_own_notes(documents: &str) -> String {
+    let mut is_note = false;
+    let is_kept = |line: &&str| {
+        is_note = line.strip_prefix(OWN_KEY) == Some(":\n") || is_note && line.starts_with(' ');
+        !is_note
+    };
+    documents.split_inclusive('\n').filter(is_kept).collect()
+}
+
 fn hunks(old: &str, new: &str) -> String {
     DiffOptions::new().set_context_len(2).create_patch(old, new).to_string().split_inclusive('\n').skip(2).collect()
 }
@@ -156,6 +199,14 @@ fn commands(world: &World, case: &Case, fix: &Fix) -> Option<String> {
             Some(pod) => Some(write::deletion(pod)),
             None => write::pod_command(before, after, owner, stuck),
         });
+        // A controller that does not replace this stuck pod does not replace its twins either.
+        if let Some((last, pod)) = commands.last_mut().zip(stuck)
+            && last.ends_with(&write::deletion(pod))
+        {
+            last.extend(
+                twins::twins(case).take(limits::FIXED_TWINS).map(|twin| format!(" {}", argument(twin.id().name))),
+            );
+        }
     }
     commands.extend(deletions.into_iter().filter(|_| !is_rollout).filter_map(write::command));
     (!commands.is_empty()).then(|| commands.join("\n"))

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Question, Session};
 use crate::cluster::Cluster;
 use crate::diagnose::{Case, WhatIf};
-use crate::report::{Diagnosis, would_be_refused};
+use crate::report::{Diagnosis, refused_line};
 use crate::{share, write};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,8 +52,16 @@ fn fingerprint(case: &Case) -> impl PartialEq + use<> {
     (
         case.outcome,
         verdicts,
-        Diagnosis::brief(case).findings.into_iter().map(|finding| finding.code).collect::<Vec<_>>(),
+        Diagnosis::brief(case, &[]).findings.into_iter().map(|finding| finding.code).collect::<Vec<_>>(),
     )
+}
+
+/// A link, opened again.
+struct Trial {
+    link: String,
+    opened: Opened,
+    session: Session,
+    faithful: bool,
 }
 
 impl Session {
@@ -89,22 +97,24 @@ impl Session {
             let mut session = Session::from_text(&opened.text);
             let faithful =
                 session.focus_case(&opened.question).is_some_and(|again| fingerprint(&again.1) == fingerprint(&case));
-            Some((link, opened, session, faithful))
+            Some(Trial { link, opened, session, faithful })
         };
         let trimmed = attempt(share::trim(&world, &unchanged, &named))?;
-        let whole = (!trimmed.3).then(|| attempt(world.cluster.clone())).flatten().filter(|whole| whole.3);
-        let (untrimmed, (link, opened, mut session, faithful)) = (whole.is_some(), whole.unwrap_or(trimmed));
+        let whole =
+            (!trimmed.faithful).then(|| attempt(world.cluster.clone())).flatten().filter(|whole| whole.faithful);
+        let (untrimmed, Trial { link, opened, mut session, faithful }) = (whole.is_some(), whole.unwrap_or(trimmed));
         // A link holds the model, and a mistake that kept something out of the model is lost with it.
-        let faithful = faithful && !would_be_refused(&case, &self.reading().notes);
+        let lost = refused_line(&case, &self.reading().notes);
+        let warning = lost.map_or_else(String::new, |line| format!("The manifest has a mistake on line {line}, for which kubectl would refuse it. What follows leaves that aside.\n\n"));
         let report = session.explain(&opened.question);
         let json = serde_json::to_string_pretty(&report).ok()?;
         Some(Shared {
-            markdown: report.to_markdown(&link),
-            text: report.to_text(false),
+            markdown: warning.clone() + &report.to_markdown(&link),
+            text: warning + &report.to_text(false),
             json,
             link,
             contents: opened.text,
-            faithful,
+            faithful: faithful && lost.is_none(),
             untrimmed,
         })
     }

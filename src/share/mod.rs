@@ -2,8 +2,10 @@
 
 mod anonymise;
 mod format;
+mod redact;
 mod trim;
 
 pub use anonymise::anonymise;
 pub use format::{decode, encode, find};
-pub use trim::{redact, trim};
+pub use redact::redact;
+pub use trim::trim;

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::cluster::*;
 use crate::diagnose::fix::near_miss;
 use crate::diagnose::{Case, nearest_nodes, twins};
+use crate::limits;
 use crate::schedule::filters::inter_pod_affinity::{matches, matches_labels};
 use crate::schedule::filters::pod_topology_spread::constraints;
 use crate::schedule::filters::volume_binding::claim_name;
@@ -14,37 +15,6 @@ use crate::schedule::{Demand, World};
 
 /// With more running pods than this, those that matter only by their size become totals on their nodes.
 const MOST_BYSTANDERS: usize = 30;
-
-/// Replaces addresses and handles, which matter only in being equal or not.
-pub fn redact(cluster: &mut Cluster) {
-    let mut stand_ins = FxHashMap::default();
-    let mut hide = |value: &mut Name| {
-        if !["", "0.0.0.0", UNSEEN_VALUE].contains(&value.as_str()) {
-            let next = name(&format!("hidden-{}", stand_ins.len() + 1));
-            *value = *stand_ins.entry(*value).or_insert(next);
-        }
-    };
-    let pods = cluster
-        .pods
-        .iter_mut()
-        .map(Rc::make_mut)
-        .chain(cluster.workloads.iter_mut().map(|workload| &mut Rc::make_mut(workload).template));
-    for pod in pods {
-        pod.containers_mut().flat_map(|container| &mut container.ports).for_each(|port| hide(&mut port.host_ip));
-        for volume in &mut pod.volumes {
-            if let VolumeSource::Disk(disk) = &mut volume.source {
-                [&mut disk.id].into_iter().chain(&mut disk.rbd_monitors).for_each(&mut hide);
-            }
-        }
-    }
-    for volume in cluster.storage.volumes.values_mut() {
-        volume.csi.iter_mut().for_each(|csi| hide(&mut csi.1));
-        volume
-            .disk
-            .iter_mut()
-            .for_each(|disk| [&mut disk.id].into_iter().chain(&mut disk.rbd_monitors).for_each(&mut hide));
-    }
-}
 
 /// `world` is the cluster as it was read, and `case` the diagnosis that must survive.
 pub fn trim(world: &World, case: &Case, named: &[String]) -> Cluster {
@@ -61,7 +31,10 @@ pub fn trim(world: &World, case: &Case, named: &[String]) -> Cluster {
     let keys = used_keys(world, case, &cluster);
     let images: Vec<_> = pod.all_containers().map(|container| container.image).chain(pod.image_volumes()).collect();
     let is_image_used = |image: Name| images.iter().any(|own| !own.is_empty() && image.starts_with(own.as_str()));
-    let has_images = cluster.nodes.iter().flat_map(|node| &node.images).any(|image| is_image_used(image.0));
+    // Image names can hold an account's number, and count only towards the scores.
+    let is_scored = !case.attempt.ranking.nodes.is_empty();
+    let has_images =
+        is_scored && cluster.nodes.iter().flat_map(|node| &node.images).any(|image| is_image_used(image.0));
     let resources = pod.named_resources();
     for node in cluster.nodes.iter_mut().map(Rc::make_mut).chain(&mut cluster.stray_nodes) {
         let pool = node.pool();
@@ -71,11 +44,13 @@ pub fn trim(world: &World, case: &Case, named: &[String]) -> Cluster {
                 || Some(label.value) == pool
                 || label.key == "node.openshift.io/os_id"
         });
-        node.images.retain(|image| is_image_used(image.0));
+        node.images.retain(|image| has_images && is_image_used(image.0));
+        let taints = &node.taints;
         let matters = |entry: &ResourceEntry| {
             resources.contains(&entry.resource)
                 || entry.resource <= Resource::Memory
                 || entry.resource.as_str().starts_with("attachable")
+                || taints.iter().any(|taint| taint.key == entry.resource.as_str())
         };
         node.allocatable.0.retain(matters);
         node.allocated.0.retain(matters);
@@ -96,10 +71,16 @@ pub fn trim(world: &World, case: &Case, named: &[String]) -> Cluster {
                 .retain(|entry| container.resources.requests.get(entry.resource) != Some(entry.quantity));
         }
         if other.is_placed() && !is_subject {
-            (other.tolerations, other.node_selector, other.node_affinity, other.preferred_nodes, other.spread) =
-                Default::default();
+            (other.tolerations, other.preferred_nodes) = Default::default();
+            // Without these, a running replica would differ from its template and count as outdated.
+            if !cluster.workloads.iter().any(|workload| workload.owns(other)) {
+                (other.node_selector, other.node_affinity, other.spread) = Default::default();
+            }
             other.status.started = other.status.started.filter(|_| case.attempt.plan().is_some());
         }
+    }
+    for workload in cluster.workloads.iter_mut().map(Rc::make_mut).filter(|_| !has_images) {
+        workload.template.containers_mut().for_each(|container| container.image = Name::default());
     }
     trim_storage(&mut cluster, case);
     cluster.namespaces.retain(|own, space| {
@@ -140,7 +121,7 @@ fn fold_bystanders(world: &World, case: &Case, named: &[String], cluster: &mut C
     );
     let (spreads, nearest) = (constraints(case.ask()), nearest_nodes(case).first().copied());
     let many = world.seated_pods().count() > MOST_BYSTANDERS;
-    let keeps_twins = (2..=twins::MOST_PLACED).contains(&twins::waiting(case)) || case.shortfall().is_some();
+    let keeps_twins = (2..=limits::COPIES).contains(&twins::waiting(case)) || case.shortfall().is_some();
     let matters = |position: usize, other: &Pod| {
         let is_kin =
             other.id().name.starts_with(implied_workload(pod).1.as_str()) && other.id().namespace == pod.id().namespace;

@@ -10,6 +10,11 @@ use crate::route::{self, Route};
 use crate::workspace::Workspace;
 use crate::{answer, input, learn, share, storage};
 
+const LINK_NOTICE: &str = "# Rebuilt from a link, which holds only the scheduling fields of the original.
+# `podfit:` says what the original did not show, and `…` marks text that was left out.
+---
+";
+
 #[component]
 pub fn App() -> impl IntoView {
     let location = RwSignal::new(Route::current());
@@ -55,7 +60,7 @@ fn follow_route(workspace: Workspace, location: RwSignal<(Route, bool)>, lasting
     let open = move |link: String| {
         spawn_local(async move {
             if let Some(Response::Opened(opened)) = workspace.call(&Request::Open { link }).await {
-                borrow(opened);
+                borrow(Opened { text: format!("{LINK_NOTICE}{}", opened.text), ..opened });
             }
         });
     };

@@ -39,7 +39,7 @@ pub fn share_button(workspace: Workspace) -> AnyView {
     let body = move || match shared.get() {
         None => view! { <p>"Making the link…"</p> }.into_any(),
         Some(None) => view! { <p role="alert">"This diagnosis is too large to share."</p> }.into_any(),
-        Some(Some(shared)) => details(shared, &route.get()),
+        Some(Some(shared)) => details(workspace, shared, &route.get()),
     };
     view! {
         <button disabled=move || workspace.diagnosis.read().is_none() on:click=open>"Share"</button>
@@ -62,7 +62,10 @@ pub fn share_button(workspace: Workspace) -> AnyView {
     .into_any()
 }
 
-fn details(shared: Shared, route: &str) -> AnyView {
+fn details(workspace: Workspace, shared: Shared, route: &str) -> AnyView {
+    let subject =
+        workspace.diagnosis.get_untracked().map(|diagnosis| diagnosis.subject.clone()).filter(|own| !own.is_empty());
+    let is_cut = shared.contents.contains('…');
     let Shared { link, contents, markdown, text, json, faithful, untrimmed } = shared;
     let link = link.replacen("#/s/", route, 1);
     let (copied, saved, is_long) = (link.clone(), link.clone(), link.len() > LONG_LINK);
@@ -77,13 +80,14 @@ fn details(shared: Shared, route: &str) -> AnyView {
         {is_long.then(|| view! { <p class="notice" role="alert">"Trackers and chat tools may cut a link this long. Save it as a file instead, which opens by dropping it on this page."</p> })}
         {untrimmed.then(|| view! { <p class="notice" role="alert">"To give the same diagnosis, this link holds the scheduling fields of every object in the input."</p> })}
         {(!faithful).then(|| view! { <p class="notice" role="alert">"The link's diagnosis differs from this one, because it depends on something that links leave out. Open it before you send it."</p> })}
+        {is_cut.then(|| view! { <p class="notice">"An error message is cut short at “…”, since free text could hold secrets. “Copy as a reply”, beside the answer, quotes it whole."</p> })}
         <div class="row">
             {copy_button("Copy as Markdown", "", move || markdown.clone())}
             {copy_button("Copy as text", "", move || text.clone())}
             {copy_button("Copy as JSON", "", move || json.clone())}
             <button on:click=move |_| _ = download("diagnosis.podfit", &saved)>"Save as a file"</button>
         </div>
-        <p class="muted">"It covers this one pod or workload, and holds only scheduling fields: no environment values, commands, Secret or ConfigMap data, other annotations, addresses or prose."</p>
+        <p class="muted">{subject.map(|subject| view! { "It covers "<code>{subject}</code>" alone. " })}"It holds only scheduling fields: no environment values, commands, Secret or ConfigMap data, other annotations, addresses or prose."</p>
         {fold("Exactly what it contains", move || view! { <pre class="contents" tabindex="0">{contents.clone()}</pre> }.into_any())}
     }
     .into_any()

@@ -62,7 +62,20 @@ test("each of several causes can be opened", async ({ page, site }) => {
     await page.getByRole("list", { name: "Causes" }).getByRole("button", { name: subject }).click();
     await expect(verdict(page)).toContainText(subject);
   }
+  await page.getByText("Choose among all").click();
+  await page.getByRole("list", { name: "Pods and workloads" }).getByRole("button", { name: "ml/inference" }).click();
+  await expect(verdict(page)).toContainText("ml/inference");
   await expectAccessible(page);
+});
+
+test("a manifest alone has its unit corrected, and is tried on sample nodes", async ({ page, site }) => {
+  await page.goto(site.url);
+  const spec = "spec:\n  containers:\n  - name: main\n    resources:\n      requests:\n        cpu: 500\n";
+  await paste(page, `apiVersion: v1\nkind: Pod\nmetadata: {name: blog}\n${spec}`);
+  await page.getByRole("button", { name: "Apply fix 1" }).click();
+  await expect(cause(page)).toContainText("No mistake was found");
+  await page.getByRole("button", { name: "Try it on two sample nodes" }).click();
+  await expect(verdict(page)).toContainText("default/blog fits");
 });
 
 test("a fix is applied and undone", async ({ page, site }) => {

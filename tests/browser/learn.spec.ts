@@ -25,7 +25,7 @@ test("a lesson is completed, with a wrong guess on the way", async ({ page, site
   await paste(page, file("public/lessons/04-selectors/solution.yaml").toString());
   await expect(page.getByText("Solved.")).toBeVisible();
   await expectAccessible(page);
-  await page.getByRole("link", { name: "Open this cluster in the main page" }).click();
+  await page.getByRole("link", { name: "Open this cluster in Diagnose" }).click();
   await expect(verdict(page)).toContainText("default/db does not fit");
   await page.getByRole("link", { name: "Learn" }).click();
   await expect(page.getByText("1 of 14 done")).toBeVisible();

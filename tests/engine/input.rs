@@ -33,6 +33,10 @@ fn mistakes_are_named_with_their_line_and_the_likely_intent() {
         (pod_and_node("", "").replace("name: web", "name: My_Web"), 4, "only lower-case letters"),
         (pod_and_node("", "    resources: {requests: {ram: 2Gi}}\n"), 9, "Did you mean `memory`?"),
         (pod_and_node("", "    resources:\n      requests:\n        cpu:1\n"), 10, "a space after the colon"),
+        (pod_and_node("  nodeSelector: {gpus: 1}\n", ""), 6, "Put `1` in quotes"),
+        (pod_and_node("", "").replacen("v1", "apps/v1", 1), 1, "of a Pod is `v1`"),
+        (DEPLOYMENT.replace("Deployment", "DaemonSet") + "  replicas: 2\n", 10, "one pod on each node"),
+        (pod_and_node("", "    resources:\n      limits:\n        requests: {cpu: 1}\n"), 11, "level with `limits`"),
         (DEPLOYMENT.replace("apps/v1", "extensions/v1beta1"), 1, "is `apps/v1`"),
         (DEPLOYMENT.replace("matchLabels: {app: web}", "matchLabels: {app: api}"), 5, "must match the labels"),
         (DEPLOYMENT.replace("  selector: {matchLabels: {app: web}}\n", ""), 4, "needs a `selector`"),
@@ -59,7 +63,8 @@ fn a_manifest_that_would_be_refused_says_so_first_with_or_without_nodes() {
         let got = first(&text, &Question::default());
         assert_eq!(got.verdict, "has a mistake on line 9");
         assert!(got.findings[0].text.contains("would refuse"), "{text}");
-        assert!(!Session::from_text(&text).share(&Question::default(), "", false).unwrap().faithful);
+        let shared = Session::from_text(&text).share(&Question::default(), "", false).unwrap();
+        assert!(!shared.faithful && shared.markdown.starts_with("The manifest has a mistake on line 9"));
     }
     assert_eq!(explain(DEPLOYMENT).notes, []);
 }

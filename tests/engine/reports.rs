@@ -137,3 +137,13 @@ fn a_kubelets_own_error_needs_no_further_command() {
     );
     assert!(got.findings[0].text.contains("exits as it starts") && got.missing.is_empty(), "{got:?}");
 }
+
+#[test]
+fn commands_go_to_the_cluster_that_the_pod_was_seen_in() {
+    let table = "NAME    READY   STATUS    RESTARTS   AGE\nweb-0   0/1     Pending   0          5m\n";
+    let text = format!("$ kubectl --context 'staging' get pods\n{table}\n$ kubectl --context prod get nodes\n");
+    assert_eq!(
+        first(&text, &Question::default()).missing[0].command,
+        "kubectl --context staging -n default describe pod web-0"
+    );
+}

@@ -128,3 +128,20 @@ fn a_link_that_inflates_too_far_is_refused() {
     let link = format!("#/s/1/{}z", base64::engine::general_purpose::URL_SAFE_NO_PAD.encode(zlib.finish().unwrap()));
     assert!(open_link(&link).unwrap().unwrap_err().contains("limit of 32 MiB"));
 }
+
+#[test]
+fn a_link_keeps_the_running_replicas_and_the_fixes_but_no_image() {
+    let text = read("tests/data/confusions/cordons-where-the-volumes-are.whole.yaml");
+    let shared = share(&text, &whole(), false);
+    let (before, after) = (first(&text, &whole()), first(&shared.contents, &whole()));
+    let titles = |fixes: &[podfit::internal::Fix]| fixes.iter().map(|fix| fix.title.clone()).collect::<Vec<_>>();
+    assert_eq!((after.replicas, titles(&after.fixes)), (before.replicas, titles(&before.fixes)));
+    assert!(!shared.contents.contains("registry.example.org"));
+}
+
+#[test]
+fn a_message_that_was_cut_is_marked_once() {
+    let shared = share("failed to run Kubelet: the token hunter2 has expired", &Question::default(), false);
+    assert!(shared.markdown.contains("`failed to run Kubelet …`") && shared.markdown.contains("journalctl"));
+    assert_eq!(share(&shared.contents, &Question::default(), false).contents, shared.contents);
+}

@@ -1,8 +1,8 @@
 title: The scheduling cycle
 cause: fits
-challenge: Get `web` onto the node `small`, by changing that node and nothing else.
+challenge: Get `web` onto the node `small`, by changing that node and nothing else. It must pass the filter, and then outscore `roomy` by being the larger of the two.
 hints:
-- Why is `small` filtered out now?
+- To pass the filter, a node needs the 3 cores that `web` requests.
 - Among the nodes that pass the filters, the one with the most room left scores best.
 - Under `small`, raise `cpu` in `allocatable` above what the others have.
 goal:

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
+use podfit::internal::{NEWEST, NEWEST_CHECKED, OLDEST};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -76,8 +77,9 @@ pub struct Options {
     /// The pod or workload to ask about
     #[arg(long, value_name = "NS/NAME")]
     pub pod: Option<String>,
-    /// The release to simulate, 1.29 to 1.37 [default: the one in the input, else 1.34]
-    #[arg(long, value_name = "1.34[.3]", value_parser = version)]
+    #[arg(long, value_name = "1.34[.3]", value_parser = version, help = format!(
+        "The release to simulate, 1.{OLDEST} to 1.{NEWEST} [default: the one in the input, else 1.{NEWEST_CHECKED}]"
+    ))]
     pub kube_version: Option<String>,
     /// The input is the whole cluster: what it does not show does not exist
     #[arg(long)]

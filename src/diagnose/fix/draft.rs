@@ -5,10 +5,8 @@ use std::rc::Rc;
 use crate::cluster::*;
 use crate::diagnose::capacity::new_node;
 use crate::diagnose::{Source, Subject};
+use crate::limits;
 use crate::write::{Revision, Target};
-
-/// A fix is also applied to this many other waiting pods of the same owner.
-const MOST_TWINS: usize = 50;
 
 #[derive(Clone)]
 pub struct Draft {
@@ -63,7 +61,9 @@ impl Draft {
             let (pods, own) = (&self.cluster.pods, &self.cluster.pods[position]);
             let is_twin =
                 |&other: &usize| other != position && own.shares_owner(&pods[other]) && !pods[other].is_placed();
-            for position in (0..pods.len()).filter(is_twin).take(MOST_TWINS).chain([position]).collect::<Vec<_>>() {
+            for position in
+                (0..pods.len()).filter(is_twin).take(limits::FIXED_TWINS).chain([position]).collect::<Vec<_>>()
+            {
                 change(Rc::make_mut(&mut self.touch(Target::Pod(self.cluster.pods[position].id())).pods[position]));
             }
         }

@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 pub use draft::Draft;
-pub use resources::{scale_request, unit_slip};
+pub use resources::{evident_slips, scale_request, unit_slip};
 pub use selectors::{drop_expression, near_miss};
 
 use super::testimony::same_rule;
@@ -43,6 +43,8 @@ mod disturbs {
     pub const DRASTIC: u32 = 61;
     /// Gives up something that the pod or the cluster relies on.
     pub const A_SAFEGUARD: u32 = 300;
+    /// Added for each remedy after the first, since one change is easier to judge than several.
+    pub const A_FURTHER_STEP: u32 = 12;
 }
 
 /// The remedies that the search or the commands treat specially.
@@ -53,6 +55,8 @@ pub enum Kind {
     AddsNodes,
     /// One such fix shows the idea; the same for other nodes adds nothing.
     Relabels,
+    /// Once some nodes are enough, more are not offered.
+    Uncordons,
     /// A later round may lower it further.
     LowersRequest(Resource),
     /// A later round may raise it further. Holds the constraint's position.
@@ -70,6 +74,13 @@ pub struct Remedy {
     pub cost: String,
     disturbance: u32,
     apply: Rc<dyn Fn(&mut Draft)>,
+}
+
+/// The title says all that a remedy does.
+impl PartialEq for Remedy {
+    fn eq(&self, other: &Self) -> bool {
+        self.title == other.title
+    }
 }
 
 impl Remedy {
@@ -107,8 +118,18 @@ pub struct Fix {
     pub result: Case,
 }
 
+impl Fix {
+    fn includes(&self, other: &Self) -> bool {
+        other.remedies.iter().all(|remedy| self.remedies.contains(remedy))
+    }
+}
+
 fn disturbance(remedies: &[Remedy]) -> u32 {
-    remedies.iter().map(|remedy| remedy.disturbance).sum()
+    remedies
+        .iter()
+        .map(|remedy| remedy.disturbance + disturbs::A_FURTHER_STEP)
+        .sum::<u32>()
+        .saturating_sub(disturbs::A_FURTHER_STEP)
 }
 
 fn adds_nodes(remedies: &[Remedy]) -> bool {
@@ -127,48 +148,62 @@ pub fn search(world: &Rc<World>, case: &Case, waived: &[String]) -> (Vec<Fix>, b
     // What the cluster said was about the input as it was.
     start.cluster.events.clear();
     for first in candidates(case) {
-        let is_enough = fixes.len() >= MOST_FIXES || trials >= limits::FIX_TRIALS;
-        let has_relabelled = fixes.iter().any(|fix| has_kind(&fix.remedies, Kind::Relabels));
-        if is_enough && !adds_nodes(&first) || has_relabelled && has_kind(&first, Kind::Relabels) {
+        let whole = || fixes.iter().filter(|fix| fix.result.shortfall().is_none());
+        let is_enough = whole().count() >= MOST_FIXES || trials >= limits::FIX_TRIALS;
+        let repeats = |kind, fix: &Fix| has_kind(&first, kind) && has_kind(&fix.remedies, kind);
+        if is_enough && !adds_nodes(&first)
+            || fixes.iter().any(|fix| repeats(Kind::Relabels, fix))
+            || whole().any(|fix| repeats(Kind::Uncordons, fix))
+        {
             continue;
         }
-        let (mut draft, mut remedies, mut next) = (start.clone(), Vec::<Remedy>::new(), Some(first));
-        for _ in 0..MOST_ROUNDS {
-            let Some(step) = next.take() else { break };
-            step.iter().for_each(|remedy| (remedy.apply)(&mut draft));
-            for remedy in step {
-                remedies.retain(|earlier| !remedy.refines(earlier));
-                remedies.push(remedy);
-            }
-            let result = examine(world, &draft, waived);
-            let placed = result.world.cluster.pods.len().saturating_sub(draft.cluster.pods.len());
-            let placed = placed.max(result.placement.as_ref().map_or(0, |placement| placement.added.len()));
-            trials += 1 + placed / limits::REPLICAS_A_TRIAL;
-            if result.outcome.is_blocked() {
-                next = candidates(&result)
-                    .into_iter()
-                    .find(|step| step.iter().all(|new| remedies.iter().all(|old| old.title != new.title)));
-                continue;
-            }
-            let includes =
-                |fix: &Fix| fix.remedies.iter().all(|known| remedies.iter().any(|remedy| remedy.title == known.title));
-            if !fixes.iter().any(includes) {
-                fixes.push(Fix { remedies, draft, result });
-            }
-            break;
-        }
+        let found = follow(world, start.clone(), first, waived, &mut trials);
+        fixes.extend(found.filter(|new| !fixes.iter().any(|known| new.includes(known))));
     }
+    shortlist(&mut fixes);
+    let cut_short = trials >= limits::FIX_TRIALS && fixes.len() < MOST_FIXES;
+    (fixes, cut_short)
+}
+
+/// Applies the remedies, and then one for each obstacle that they uncover, until nothing blocks the pod.
+fn follow(
+    world: &Rc<World>,
+    mut draft: Draft,
+    mut step: Vec<Remedy>,
+    waived: &[String],
+    trials: &mut usize,
+) -> Option<Fix> {
+    let mut remedies = Vec::<Remedy>::new();
+    for _ in 0..MOST_ROUNDS {
+        for remedy in step {
+            (remedy.apply)(&mut draft);
+            remedies.retain(|earlier| !remedy.refines(earlier));
+            remedies.push(remedy);
+        }
+        let result = examine(world, &draft, waived);
+        let placed = result.world.cluster.pods.len().saturating_sub(draft.cluster.pods.len());
+        let placed = placed.max(result.placement.as_ref().map_or(0, |placement| placement.added.len()));
+        *trials += 1 + placed / limits::REPLICAS_A_TRIAL;
+        if !result.outcome.is_blocked() {
+            return Some(Fix { remedies, draft, result });
+        }
+        step = candidates(&result).into_iter().find(|step| step.iter().all(|new| !remedies.contains(new)))?;
+    }
+    None
+}
+
+fn shortlist(fixes: &mut Vec<Fix>) {
     fixes.order_by(|fix| {
         (fix.result.outcome != Outcome::Schedulable, fix.result.shortfall().is_some(), disturbance(&fix.remedies))
     });
-    if fixes.len() > MOST_FIXES {
+    // Adding nodes keeps its place, however it ranks.
+    while fixes.len() > MOST_FIXES {
         fixes.remove(fixes.iter().rposition(|fix| !adds_nodes(&fix.remedies)).unwrap_or(MOST_FIXES));
     }
-    if fixes.first().is_some_and(|best| disturbance(&best.remedies) < disturbs::A_SAFEGUARD) && fixes.len() > 2 {
+    // Giving up a safeguard is offered only when there is little else.
+    if fixes.len() > 2 && disturbance(&fixes[0].remedies) < disturbs::A_SAFEGUARD {
         fixes.retain(|fix| disturbance(&fix.remedies) < disturbs::A_SAFEGUARD);
     }
-    let cut_short = trials >= limits::FIX_TRIALS && fixes.len() < MOST_FIXES;
-    (fixes, cut_short)
 }
 
 pub fn changed_world(world: &Rc<World>, draft: &Draft) -> Rc<World> {
@@ -195,11 +230,12 @@ fn candidates(case: &Case) -> Vec<Vec<Remedy>> {
             all.extend(alone(neighbours::for_rollout(case)));
             all
         }
+        Some(Cause::Undecided) => alone(resources::for_slips(case)),
         _ if case.cannot_roll_out() => alone(neighbours::for_rollout(case)),
         _ => Vec::new(),
     };
     all.order_by(|remedies| disturbance(remedies));
-    all.dedup_by(|one, other| one.iter().map(|remedy| &remedy.title).eq(other.iter().map(|remedy| &remedy.title)));
+    all.dedup();
     all
 }
 
@@ -228,6 +264,8 @@ fn targets(case: &Case) -> Vec<usize> {
 fn for_node(case: &Case, node: usize) -> Vec<Vec<Remedy>> {
     let unmet = case.attempt.columns.iter().filter(|column| column.unmet(node));
     let mut options: Vec<_> = unmet.map(|column| remedies(case, &column.demand, node)).collect();
+    // A cordon shows twice, as the field and as its taint.
+    options.dedup();
     options.iter_mut().for_each(|remedies| remedies.order_by(|remedy| remedy.disturbance));
     let Some(cheapest) = options.iter().map(|remedies| remedies.first().cloned()).collect::<Option<Vec<_>>>() else {
         return Vec::new();
@@ -250,7 +288,7 @@ fn for_node(case: &Case, node: usize) -> Vec<Vec<Remedy>> {
 fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
     use Demand::*;
     match demand {
-        Uncordoned => taints::uncordon(case.world.node(node).name()),
+        Uncordoned => taints::uncordon(case, node),
         &Tolerate(taint) => taints::remedies(case, taint, node),
         Label(_) | Expression(_) | AnyTerm(_) | ProfileAffinity(_) => selectors::remedies(case, demand, node),
         &Resource(resource, amount) => resources::remedies(case, resource, amount, node),
@@ -258,6 +296,15 @@ fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
             neighbours::remedies(case, demand, node)
         }
         Unseen(_) => Vec::new(),
-        _ => storage::remedies(case, demand, node),
+        Disk(..)
+        | ExclusiveClaim(..)
+        | VolumeSlots(_)
+        | Claim(..)
+        | VolumeAffinity { .. }
+        | VolumeZone { .. }
+        | VolumesToBind(_)
+        | DeviceClaim(..)
+        | AllocatedDevices(_)
+        | Devices(_) => storage::remedies(case, demand, node),
     }
 }

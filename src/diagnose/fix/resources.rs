@@ -3,9 +3,12 @@
 use super::neighbours::evict;
 use super::{Kind, Remedy, disturbs::*};
 use crate::cluster::*;
-use crate::diagnose::Case;
+use crate::diagnose::{Case, Outcome};
 use crate::order::Order;
 use crate::quote::code;
+
+/// In millicores. Few machines have more.
+const LARGEST_CPU: i64 = 96_000;
 
 /// What was probably meant by a request that is absurd as written: `100m` for cpu `100`, `512Mi` for memory `512m`.
 pub fn unit_slip(entry: &ResourceEntry, largest_node: i64) -> Option<Quantity> {
@@ -24,6 +27,14 @@ pub fn unit_slip(entry: &ResourceEntry, largest_node: i64) -> Option<Quantity> {
         }
         _ => None,
     }
+}
+
+/// The slips that show without any node, each with what was meant. Where the cpu decides, the cause tells of it.
+pub fn evident_slips(case: &Case) -> Vec<(ResourceEntry, Quantity)> {
+    let cpu = case.pod().request_entry(Resource::Cpu).filter(|_| case.outcome == Outcome::Unknown);
+    let mut memory = case.pod().all_containers().filter_map(|container| container.resources.request(Resource::Memory));
+    let odd = cpu.into_iter().chain(memory.find(|entry| !entry.quantity.is_whole()));
+    odd.filter_map(|entry| Some((*entry, unit_slip(entry, LARGEST_CPU)?))).collect()
 }
 
 fn set_request(resources: &mut Requirements, resource: Resource, quantity: Quantity) {
@@ -107,6 +118,22 @@ pub fn lower_to(case: &Case, resource: Resource, room: i64) -> Option<Remedy> {
     )
 }
 
+fn respell(entry: ResourceEntry, meant: Quantity, largest: i64) -> Remedy {
+    let resource = entry.resource;
+    let title = format!("Write the {} request as {}, not {}", code(resource), code(meant), code(entry.quantity));
+    Remedy::on_pod(A_SLIP, title, "None, if that is what was meant.", move |pod| {
+        for own in pod.containers_mut().flat_map(|c| c.resources.requests.0.iter_mut().chain(&mut c.resources.limits.0))
+        {
+            own.quantity = unit_slip(own, largest).filter(|_| own.resource == resource).unwrap_or(own.quantity);
+        }
+    })
+}
+
+pub fn for_slips(case: &Case) -> Vec<Remedy> {
+    let largest = |resource| if resource == Resource::Cpu { LARGEST_CPU } else { i64::MAX };
+    evident_slips(case).into_iter().map(|(entry, meant)| respell(entry, meant, largest(entry.resource))).collect()
+}
+
 pub fn remedies(case: &Case, resource: Resource, amount: i64, node: usize) -> Vec<Remedy> {
     let (world, free) = (&case.world, case.world.free(node, resource));
     let mut remedies = Vec::new();
@@ -114,14 +141,7 @@ pub fn remedies(case: &Case, resource: Resource, amount: i64, node: usize) -> Ve
     if let Some((entry, meant)) =
         case.pod().request_entry(resource).and_then(|entry| Some((*entry, unit_slip(entry, largest)?)))
     {
-        let title = format!("Write the {} request as {}, not {}", code(resource), code(meant), code(entry.quantity));
-        remedies.push(Remedy::on_pod(A_SLIP, title, "None, if that is what was meant.", move |pod| {
-            for own in
-                pod.containers_mut().flat_map(|c| c.resources.requests.0.iter_mut().chain(&mut c.resources.limits.0))
-            {
-                own.quantity = unit_slip(own, largest).filter(|_| own.resource == resource).unwrap_or(own.quantity);
-            }
-        }));
+        remedies.push(respell(entry, meant, largest));
     } else if resource != Resource::Pods {
         remedies.extend(lower_to(case, resource, room_for_each(case, resource, node)));
     }

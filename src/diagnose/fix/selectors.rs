@@ -163,7 +163,8 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
 /// OpenShift clusters often send every pod to the workers by default, and an empty annotation exempts a namespace.
 fn override_default_selector(label: Label) -> Remedy {
     let title = format!("Exempt the namespace from the default selector that probably added {}", code(label));
-    let cost = "Every new pod in the namespace loses that selector. This pod must be created again, so rerun a Job that has no retries left.";
+    let cost =
+        "Every new pod in the namespace loses that selector. This pod keeps it, so it must be replaced by a new one.";
     Remedy::new(THE_POD, title, cost, move |draft| {
         draft.namespace(|space| space.selector = Some(ImposedSelector { labels: Vec::new(), openshift: true }));
         draft.only_pod(|pod| pod.node_selector.retain(|own| own.key != label.key));
@@ -238,8 +239,9 @@ fn relabel(node: &Node, requirements: &[Requirement]) -> Option<Remedy> {
     let listed = labels.iter().map(code).collect::<Vec<_>>().join(" and ");
     let cost =
         "Right only if the node really is of that kind. A replaced node loses the label, so set it on its pool too.";
+    let disturbance = if node.is_control_plane() { DRASTIC } else { A_NODE };
     Some(
-        Remedy::new(A_NODE, format!("Label {} with {listed}", code(own)), cost, move |draft| {
+        Remedy::new(disturbance, format!("Label {} with {listed}", code(own)), cost, move |draft| {
             draft.node(own, |node| labels.iter().for_each(|label| node.meta.labels.set(*label)));
         })
         .of_kind(Kind::Relabels),

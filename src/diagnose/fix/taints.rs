@@ -1,21 +1,44 @@
 //! Remedies for cordons and taints.
 
-use super::{Remedy, disturbs::*};
+use super::{Kind, Remedy, disturbs::*};
 use crate::cluster::*;
-use crate::diagnose::Case;
+use crate::diagnose::{Case, Placement, twins};
 use crate::quote::code;
 
-pub fn uncordon(node: Name) -> Vec<Remedy> {
-    let cost = "Other pods can land there too. Find out first why it was cordoned.";
-    vec![Remedy::new(A_NODE, format!("Uncordon {}", code(node)), cost, move |draft| draft.cordon(node, false))]
+/// That node alone, and also one like it for each replica that waits.
+pub fn uncordon(case: &Case, node: usize) -> Vec<Remedy> {
+    let columns = &case.attempt.columns;
+    let is_alike = |other: &usize| *other != node && columns.iter().all(|c| c.unmet(*other) == c.unmet(node));
+    let waiting = case.placement.as_ref().map_or_else(|| twins::waiting(case), Placement::still_to_place);
+    let all = [node].into_iter().chain((0..case.world.node_count()).filter(is_alike)).take(waiting);
+    let all: Vec<_> = all.map(|node| case.world.node(node).name()).collect();
+    let remedy = |nodes: &[Name]| {
+        let (title, cost) = match nodes {
+            [only] => (
+                format!("Uncordon {}", code(only)),
+                "Other pods can land there too. Find out first why it was cordoned.",
+            ),
+            _ => (
+                format!("Uncordon {} and {} more like it", code(nodes[0]), nodes.len() - 1),
+                "Other pods can land there too. Find out first why they were cordoned.",
+            ),
+        };
+        let (disturbance, nodes) = (A_NODE + u32::from(nodes.len() > 1), nodes.to_vec());
+        Remedy::new(disturbance, title, cost, move |draft| nodes.iter().for_each(|&node| draft.cordon(node, false)))
+            .of_kind(Kind::Uncordons)
+    };
+    [remedy(&all[..1])].into_iter().chain((all.len() > 1).then(|| remedy(&all))).collect()
 }
 
-pub fn remedies(case: &Case, taint: Taint, node: usize) -> Vec<Remedy> {
+pub fn remedies(case: &Case, taint: Taint, position: usize) -> Vec<Remedy> {
     // A taint named after a device keeps the node for pods that use one.
     let device = Resource::named(&taint.key);
     let wastes_device =
-        case.world.loads[node].allocatable.get(device) > 0 && case.pod().request_entry(device).is_none();
-    let node = case.world.node(node).name();
+        case.world.loads[position].allocatable.get(device) > 0 && case.pod().request_entry(device).is_none();
+    let selector = &case.pod().node_selector;
+    let is_meant = !selector.is_empty()
+        && selector.iter().all(|label| has_label(case.world.node(position).labels(), label).is_yes());
+    let node = case.world.node(position).name();
     let tolerate = |disturbance, cost: &str| {
         let toleration = if taint.value == UNSEEN_VALUE {
             Toleration::of_key(&taint.key, taint.effect)
@@ -33,12 +56,19 @@ pub fn remedies(case: &Case, taint: Taint, node: usize) -> Vec<Remedy> {
     };
     let untaint = format!("Remove the taint {} from {}", code(taint), code(node));
     match taint.purpose() {
-        Purpose::Cordon => uncordon(node),
+        Purpose::Cordon => uncordon(case, position),
         Purpose::Reserved if wastes_device => {
             vec![tolerate(DRASTIC, "The pod then takes room on costly nodes whose devices it does not use.")]
         }
         Purpose::Reserved => vec![
-            tolerate(THE_POD, "The pod can then use nodes that were set aside for something else."),
+            tolerate(
+                THE_POD,
+                if is_meant {
+                    "None, if the pod is meant for the nodes that it selects."
+                } else {
+                    "The pod can then use nodes that were set aside for something else."
+                },
+            ),
             remove(A_NODE, untaint, "Any pod can then land on that node."),
         ],
         Purpose::ControlPlane => vec![

@@ -157,11 +157,12 @@ fn pod_pieces(cluster: &mut Cluster, main: Option<Id>, guesses: &mut Vec<String>
     let lacks_it = target.shown.has(Aspect::PodAffinity) && target.anti_affinity.required.is_empty();
     let foreign: Vec<_> = pieces.extract_if(.., |piece| lacks_it && !piece.anti_affinity.required.is_empty()).collect();
     for piece in &pieces {
+        let adds_something = !target.is_fully_shown();
         fill_pod(target, piece);
         if target.status.phase == Phase::NotShown {
             target.status = piece.status.clone();
         }
-        if !target.id().name.is_empty() {
+        if adds_something && !target.id().name.is_empty() {
             guesses.push(format!("The text at line {} is about {}.", piece.meta.at.line, code(target.id().name)));
         }
     }

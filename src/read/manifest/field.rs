@@ -88,7 +88,9 @@ impl<'v> Field<'v> {
             }
             Some(Data::Map(_)) if expected == "a list" => ("a map".into(), " Start each entry with `- `."),
             Some(Data::List(_)) if expected.starts_with("a map") => ("a list".into(), " Remove the dashes."),
-            Some(Data::Plain(text)) if text.contains(':') => (code(text), " Put a space after the colon."),
+            Some(Data::Plain(text)) if text.contains(':') && expected.starts_with("a map") => {
+                (code(text), " Put a space after the colon.")
+            }
             Some(Data::Plain(text) | Data::Text(text)) if text.contains('=') => {
                 (code(text), " Write it as `key: value`.")
             }

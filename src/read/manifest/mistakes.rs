@@ -1,6 +1,7 @@
 //! Mistakes in a manifest that has yet to be applied. What is merely absent may have been cut, so it mostly passes.
 
 use k8s_openapi::api::apps::v1 as apps;
+use k8s_openapi::api::batch::v1 as batch;
 use k8s_openapi::api::core::v1 as core;
 
 use super::field::{Field, nearest};
@@ -14,6 +15,10 @@ pub fn in_pod(object: Field) {
     let in_spec = (&SCHEDULING_KEYS[..], "in the pod's `spec`, level with `containers`");
     let in_affinity = (&AFFINITY_KEYS[..], "under `affinity`");
     let in_container = (&["image", "ports", "env", "command", "volumeMounts"][..], "in a container");
+    if object.peek("kind").is("Pod") {
+        in_name(object);
+        in_api_version(object, "Pod", "v1");
+    }
     object.check_keys::<core::PodTemplateSpec>(&[in_spec]);
     object.peek("metadata").check_keys::<k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta>(&[in_spec]);
     let spec = object.peek("spec").check_all_keys::<core::PodSpec>(
@@ -37,7 +42,8 @@ pub fn in_pod(object: Field) {
     for entry in spec.peek("nodeSelector").present().filter(|field| field.is_map()).into_iter().flat_map(Field::entries)
     {
         if let Some(Data::Plain(text)) = entry.value.map(|value| &value.data)
-            && matches!(text.as_ref(), "true" | "false" | "yes" | "no")
+            && (["true", "false", "yes", "no", "on", "off"].contains(&text.to_lowercase().as_str())
+                || text.parse::<i64>().is_ok())
         {
             entry.refuse(Severity::Warning, format!("Put {} in quotes: a label's value must be a string.", code(text)));
         }
@@ -47,8 +53,10 @@ pub fn in_pod(object: Field) {
 fn in_resources(resources: Field) {
     resources
         .check_all_keys::<core::ResourceRequirements>(&[(&["cpu", "memory"], "under `requests` or `limits`")], &[]);
-    let lists = ["requests", "limits"].map(|key| resources.peek(key)).into_iter().filter(|list| list.is_map());
-    for entry in lists.flat_map(Field::entries).filter(|entry| !Resource::named(entry.key).suits_a_container()) {
+    const LISTS: [&str; 2] = ["requests", "limits"];
+    let is_foreign = |entry: &Field| !LISTS.contains(&entry.key) && !Resource::named(entry.key).suits_a_container();
+    let lists = LISTS.map(|key| resources.peek(key)).into_iter().filter(|list| list.is_map());
+    for entry in lists.flat_map(Field::entries).filter(is_foreign) {
         let meant = match entry.key.to_lowercase().as_str() {
             "ram" | "mem" => Some("memory"),
             "gpu" | "gpus" => Some("nvidia.com/gpu"),
@@ -60,7 +68,7 @@ fn in_resources(resources: Field) {
     }
 }
 
-pub fn in_name(object: Field) {
+fn in_name(object: Field) {
     let field = object.peek("metadata").peek("name");
     // Brackets and dollars mark a placeholder.
     let is_wrong =
@@ -72,25 +80,34 @@ pub fn in_name(object: Field) {
 }
 
 pub fn in_workload(object: Field, spec: Field, workload: &Workload) {
-    spec.check_keys::<apps::DeploymentSpec>(&[(&SCHEDULING_KEYS, "in the pod template, under `template.spec`")]);
+    let pod_keys = [&SCHEDULING_KEYS[..], &["containers", "volumes"]].concat();
+    let elsewhere = [(&pod_keys[..], "in the pod template, under `template.spec`")];
+    match workload.kind {
+        WorkloadKind::StatefulSet => spec.check_keys::<apps::StatefulSetSpec>(&elsewhere),
+        WorkloadKind::DaemonSet => spec.check_keys::<apps::DaemonSetSpec>(&[
+            elsewhere[0],
+            (&["replicas"], "in a Deployment; a DaemonSet runs one pod on each node"),
+        ]),
+        WorkloadKind::Job | WorkloadKind::CronJob => spec.check_keys::<batch::JobSpec>(&elsewhere),
+        _ => spec.check_keys::<apps::DeploymentSpec>(&elsewhere),
+    };
     if workload.meta.form != Form::Manifest || workload.kind == WorkloadKind::ReplicationController {
         return;
     }
     in_name(object);
     let is_batch = matches!(workload.kind, WorkloadKind::Job | WorkloadKind::CronJob);
-    let (version, current) = (object.peek("apiVersion"), if is_batch { "batch/v1" } else { "apps/v1" });
+    in_api_version(object, workload.kind.as_str(), if is_batch { "batch/v1" } else { "apps/v1" });
+    if !is_batch && object.peek("apiVersion").is("apps/v1") {
+        in_selector(spec, workload);
+    }
+}
+
+fn in_api_version(object: Field, kind: &str, current: &str) {
+    let version = object.peek("apiVersion");
     // Another group, such as OpenKruise's, may have a kind of the same name.
-    match version.name_if_rendered().filter(|own| *own != current && !own.contains('.')) {
-        Some(own) => {
-            let text = format!(
-                "In current Kubernetes, the `apiVersion` of a {} is `{current}`, not {}.",
-                workload.kind.as_str(),
-                code(own)
-            );
-            version.refuse(Severity::Warning, text);
-        }
-        None if version.is("apps/v1") => in_selector(spec, workload),
-        None => {}
+    if let Some(own) = version.name_if_rendered().filter(|own| *own != current && !own.contains('.')) {
+        let text = format!("In current Kubernetes, the `apiVersion` of a {kind} is `{current}`, not {}.", code(own));
+        version.refuse(Severity::Warning, text);
     }
 }
 

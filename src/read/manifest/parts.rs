@@ -6,6 +6,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use super::field::{Field, nearest};
 use crate::cluster::*;
 use crate::quote::code;
+use crate::read::Severity;
 use crate::read::syntax::json;
 
 /// The key under which podfit writes what a manifest cannot say, such as which parts were not shown.
@@ -73,6 +74,11 @@ pub fn label_list(text: &str, at: Place) -> Vec<Label> {
 pub fn resource_list(map: Field) -> ResourceList {
     let mut list = ResourceList::default();
     for entry in map.entries() {
+        if ["requests", "limits"].contains(&entry.key) {
+            let text = format!("{} is indented too far. It belongs level with {}.", code(entry.key), code(map.key));
+            entry.refuse(Severity::Error, text);
+            continue;
+        }
         entry.quantity().into_iter().for_each(|quantity| list.set(Resource::named(entry.key), quantity, entry.at()));
     }
     list.0.shrink_to_fit();

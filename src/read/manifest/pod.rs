@@ -26,9 +26,6 @@ pub fn pod(object: Field, form: Form) -> Pod {
     let spec = object.get("spec");
     if !pod.meta.live && !spec.has("nodeName") {
         mistakes::in_pod(object);
-        if object.has("kind") {
-            mistakes::in_name(object);
-        }
     }
     read_spec(spec, form, &mut pod);
     for (aspect, word) in Aspect::ALL.into_iter().filter(|_| object.has(OWN_KEY)) {

@@ -1,6 +1,7 @@
 //! A command line tells what the output below it is, and often holds the only name and namespace.
 
 use crate::cluster::*;
+use crate::quote::argument;
 use crate::read::manifest::label_list;
 
 const KINDS: [(&str, &[&str]); 15] = [
@@ -47,6 +48,8 @@ pub struct Command {
     pub id: Id,
     pub selector: Vec<Label>,
     pub label_columns: Vec<Name>,
+    /// `--context` and `--kubeconfig`, ready for a shell.
+    pub cluster_flags: Vec<String>,
     /// Header and path of each custom column.
     pub custom_columns: Vec<(String, String)>,
 }
@@ -119,6 +122,10 @@ impl Command {
             "-n" | "--namespace" if is_name(value) => self.id.namespace = name(value),
             "-l" | "--selector" if !value.contains(['!', '(']) && value.contains('=') => {
                 self.selector = label_list(&value.replace("==", "="), at);
+            }
+            // A variable or a tilde would lose its meaning inside quotes.
+            "--context" | "--kubeconfig" if !value.is_empty() && !value.contains(['$', '~']) => {
+                self.cluster_flags.push(format!("{flag} {}", argument(value)))
             }
             "-L" | "--label-columns" => self.label_columns.extend(value.split(',').map(name)),
             _ => {

@@ -131,7 +131,7 @@ const OTHERS: &[(Signal, &str, &str)] = &[
     (
         NodeNotJoined,
         "failed to run Kubelet",
-        r#"failed to run Kubelet(?:: (?:could not init cloud provider \\?"[a-z]+\\?"|[Rr]unning with swap on is not supported|misconfiguration: kubelet cgroup driver|unable to load bootstrap kubeconfig|cannot create certificate signing request|failed to create kubelet))?"#,
+        r#"failed to run Kubelet(?:: (?:could not init cloud provider \\?"[a-z]+\\?"(?:: No credentials provided for AAD application)?|[Rr]unning with swap on is not supported|misconfiguration: kubelet cgroup driver|unable to load bootstrap kubeconfig|cannot create certificate signing request|failed to create kubelet))?"#,
     ),
     (NodeNotJoined, "failed to join", r"Instances failed to join the kubernetes cluster"),
     (NodeNotJoined, "Scale-up timed out", r"Scale-up timed out for node group ([\w./-]*\w)"),
@@ -207,7 +207,7 @@ fn signal(
                 {
                     scale_up_phrase(whole.as_str())
                 }
-                Some(gap) => format!("{} {}", &text[whole.start()..gap.start()], &text[gap.end()..whole.end()]),
+                Some(gap) => format!("{} … {}", &text[whole.start()..gap.start()], &text[gap.end()..whole.end()]),
                 None => whole.as_str().trim().into(),
             };
             (!only_warns).then(|| event(Said::Signal(signal, name(detail)), phrase, &text[whole.start()..], at))

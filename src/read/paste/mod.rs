@@ -167,6 +167,7 @@ impl Scanner {
         {
             into.mentioned_pod =
                 into.mentioned_pod.or(command.target("Pod").filter(|id| !id.name.is_empty() && command.verb == "run"));
+            into.cluster_flags.push((line.at, command.cluster_flags.join(" ")));
             (self.command, self.header) = (command, Header::default());
             return Some((1, name("command")));
         }

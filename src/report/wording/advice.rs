@@ -38,7 +38,7 @@ pub fn advice(case: &Case, cause: &Finding) -> Option<String> {
             "Make room where the fewest replicas run, raise `maxSkew`, or set `whenUnsatisfiable: ScheduleAnyway`."
         }
         "volume-zone" => {
-            "Add a node where the volume is, or let the pod onto one that is there already. If the data can go, make a new claim with a storage class that has `volumeBindingMode: WaitForFirstConsumer`."
+            "A volume cannot move, so add a worker node where it is. If you can do without its data, replace the claim so that a new volume is made where the workers are."
         }
         "volume-unbound" => {
             "Get the claim a volume: it needs a storage class with a running provisioner, or a free volume that matches it."

@@ -9,7 +9,7 @@ use crate::quote::code;
 use crate::report::Finding;
 
 pub fn is_kubelet_error(event: &Event) -> bool {
-    event.message.starts_with("failed to run Kubelet: ")
+    event.message.starts_with("failed to run Kubelet: ") && !event.message.ends_with('…')
 }
 
 pub fn not_joined(case: &Case) -> Finding {

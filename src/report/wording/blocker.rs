@@ -5,7 +5,7 @@ use super::{count, finding, listed, neighbours, node_names, resources, storage};
 use crate::admit::{Added, Adder};
 use crate::cluster::*;
 use crate::diagnose::fix::near_miss;
-use crate::diagnose::{Case, Conflict, distance, sorts_nodes};
+use crate::diagnose::{Case, Conflict, distance, nearest_nodes, sorts_nodes};
 use crate::order::Order;
 use crate::quote::code;
 use crate::report::Finding;
@@ -27,13 +27,13 @@ impl<'a> Blocked<'a> {
         Self { case, column, nodes }
     }
 
-    /// Such as "every node", or "each of the 3 nodes that are otherwise open to it".
+    /// Such as "every node", or "each of the 3 nodes that it could otherwise use".
     pub fn scope(&self) -> String {
         match (self.nodes.len(), self.case.world.node_count()) {
             (1, 1) => node_names(self.case, &self.nodes),
-            (1, _) => format!("{}, the only node otherwise open to it,", node_names(self.case, &self.nodes)),
+            (1, _) => format!("{}, the only node that it could otherwise use,", node_names(self.case, &self.nodes)),
             (some, all) if some == all => "every node".into(),
-            (some, _) => format!("each of the {some} nodes otherwise open to it"),
+            (some, _) => format!("each of the {some} nodes that it could otherwise use"),
         }
     }
 
@@ -130,9 +130,41 @@ impl<'a> Blocked<'a> {
         }
     }
 
+    /// What stops the pod on the best of the nodes that can reach its volume.
+    fn nearest_within_reach(&self) -> Option<String> {
+        let (case, columns) = (self.case, &self.case.attempt.columns);
+        let within: Vec<_> =
+            nearest_nodes(case).into_iter().filter(|&node| self.column.answers[node] == Answer::Met).collect();
+        let &nearest = within.first()?;
+        let alike = within.iter().filter(|&&node| columns.iter().all(|c| c.unmet(node) == c.unmet(nearest))).count();
+        let obstacles =
+            listed(columns.iter().filter(|column| column.unmet(nearest)).map(|column| match &column.demand {
+                Demand::Tolerate(taint) if taint.purpose() == Purpose::Cordon => label(case, &Demand::Uncordoned),
+                demand => label(case, demand),
+            }));
+        let verdict = if obstacles == label(case, &Demand::Uncordoned) {
+            "cordoned".into()
+        } else {
+            format!("ruled out by {obstacles}")
+        };
+        let (own, role) = (
+            node_names(case, &[nearest]),
+            if case.world.node(nearest).is_control_plane() { "control-plane " } else { "" },
+        );
+        (!obstacles.is_empty()).then(|| match (alike, within.len()) {
+            (1, 1) => format!("The {role}node {own} is there, but it is {verdict}."),
+            (1, _) => format!("The best node there, {own}, is {verdict}."),
+            (some, all) if some == all => format!("The {some} {role}nodes there, such as {own}, are {verdict}."),
+            (some, _) => format!("The {some} nodes there that would otherwise suit it, such as {own}, are {verdict}."),
+        })
+    }
+
     /// What stops the pod on the nodes that do meet the demand.
     pub fn others(&self, narrowing: &[&Column]) -> String {
         let case = self.case;
+        if let Some(there) = self.column.demand.is_volume_location().then(|| self.nearest_within_reach()).flatten() {
+            return there;
+        }
         let meeting: Vec<_> =
             (0..self.column.answers.len()).filter(|node| !self.nodes.contains(node)).take(5_000).collect();
         let mut left = meeting.clone();
@@ -144,10 +176,7 @@ impl<'a> Blocked<'a> {
         match (&meeting[..], &parts[..]) {
             (_, []) => String::new(),
             (&[only], [(_, what)]) if self.column.answers[only] == Answer::Met && case.world.node_count() == 1 => {
-                let is_about_place =
-                    matches!(self.column.demand, Demand::VolumeAffinity { .. } | Demand::VolumeZone { .. });
-                let suits = if is_about_place { "is there" } else { "would do" };
-                format!("The node {} {suits}, but is ruled out by {what}.", node_names(case, &[only]))
+                format!("{} would do, but is ruled out by {what}.", node_names(case, &[only]))
             }
             ([only], [(_, what)]) => format!("{} is ruled out by {what}.", node_names(case, &[*only])),
             (_, [(number, what)]) if left.is_empty() => {

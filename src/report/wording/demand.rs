@@ -55,7 +55,10 @@ pub fn rule_of(column: &Column) -> &'static str {
         (Plugin::PodTopologySpread, _) => "Spread",
         (Plugin::InterPodAffinity, _) => "Other pods",
         (Plugin::DynamicResources, _) => "Devices",
-        _ => "Volumes",
+        (Plugin::VolumeRestrictions | Plugin::NodeVolumeLimits | Plugin::VolumeBinding | Plugin::VolumeZone, _) => {
+            "Volumes"
+        }
+        (plugin, _) => plugin.as_str(),
     }
 }
 

@@ -1,11 +1,11 @@
-//! What was assumed, what is not known, and the command that would settle it.
+//! What is not known, and the command that would settle it.
 
 use super::autoscaler::is_kubelet_error;
 use super::demand::unseen;
 use super::{finding, listed, node_names};
 use crate::cluster::*;
 use crate::diagnose::testimony::node_count;
-use crate::diagnose::{Case, Cause, Outcome};
+use crate::diagnose::{Case, Cause, Outcome, Source};
 use crate::quote::{argument, code};
 use crate::report::{Finding, Missing};
 use crate::schedule::{Answer, Demand, Unseen};
@@ -43,9 +43,7 @@ pub fn undecided(case: &Case) -> Finding {
     };
     let (open, pod) = (case.attempt.nodes_where(Truth::Unknown), case.pod());
     let text = match () {
-        () if case.subject.source == crate::diagnose::Source::Hearsay => {
-            "The input shows no pod that is waiting for a node.".into()
-        }
+        () if case.subject.source == Source::Hearsay => "The input shows no pod that is waiting for a node.".into(),
         () if case.census().is_some() => "The scheduler found no node for it, but its reasons are cut off.".into(),
         () if let Some(event) = case
             .events
@@ -59,6 +57,10 @@ pub fn undecided(case: &Case) -> Finding {
         () if pod.meta.form <= Form::Table => {
             "The input shows that the pod is waiting, but not why. Its events will say.".into()
         }
+        () if open.is_empty() && super::is_draft(case) && super::resources::odd_requests(case).next().is_none() => {
+            "No mistake was found in the manifest. Whether it fits depends on the nodes, and the input shows none."
+                .into()
+        }
         () if open.is_empty() => "The input shows no nodes, so there is nothing to try the pod on.".into(),
         () => format!(
             "Nothing shown rules out {}. The answer depends on {}.",
@@ -69,205 +71,187 @@ pub fn undecided(case: &Case) -> Finding {
     finding("unknown", [text], [])
 }
 
-pub fn assumptions(case: &Case, guesses: &[String]) -> Vec<String> {
-    let (world, pod) = (&case.world, case.pod());
-    let mut all = guesses.to_vec();
-    let simulates = world.node_count() > 0 && !matches!(case.outcome, Outcome::AlreadyScheduled | Outcome::NotCreated);
-    if simulates && !world.cluster.complete {
-        let pasted_pods =
-            world.cluster.pods.iter().filter(|other| other.is_placed() && other.meta.at != pod.meta.at).count();
-        let is_described = world.cluster.nodes.iter().all(|node| !node.allocated.is_empty());
-        let use_matters = !matches!(case.causes.first(), Some(Cause::Reported(_) | Cause::NodesNotJoined));
-        match pasted_pods {
-            _ if is_described || !use_matters => {}
-            0 => all.insert(0, "The nodes are empty, since the input shows no running pods.".into()),
-            _ => all.insert(0, "Only the pods in the input are running.".into()),
-        }
-        if use_matters && case.census().is_none() && case.outcome == Outcome::Unschedulable {
-            all.push("The input shows every node.".into());
-        }
-    }
-    let has_rivals = world
-        .cluster
-        .pods
-        .iter()
-        .any(|other| !other.is_placed() && other.id() != pod.id() && other.status.nominated_node.is_none());
-    all.extend(
-        (has_rivals && case.outcome == Outcome::Schedulable)
-            .then(|| "No other waiting pod takes the room first.".into()),
-    );
-    let is_planned =
-        |volume: &Volume| matches!(&volume.source, VolumeSource::Ephemeral(claim) if !claim.meta.id.name.is_empty());
-    all.extend(
-        (simulates && pod.volumes.iter().any(is_planned))
-            .then(|| "Each replica's claims are created from their templates, and provisioning succeeds.".into()),
-    );
-    all.extend(
-        (simulates && !case.served)
-            .then(|| format!("The scheduler {} applies the default rules.", code(pod.scheduler_name()))),
-    );
-    let scorers = world
-        .cluster
-        .config
-        .iter()
-        .flat_map(|config| &config.profiles)
-        .flat_map(|profile| &profile.plugins)
-        .flat_map(|point| &point.1.enabled);
-    all.extend(
-        scorers
-            .filter(|entry| crate::schedule::is_foreign_plugin(entry.term))
-            .map(|entry| format!("The plugin {} is not simulated, and adds nothing to the scores.", code(entry.term))),
-    );
-    all.dedup();
-    all
+/// Something to ask the cluster.
+#[derive(Clone, Copy, PartialEq)]
+enum Query {
+    Manifest,
+    Events,
+    WaitingPods,
+    RunningPods,
+    Nodes,
+    NodeUsage,
+    NodeList,
+    KubeletLog,
+    SchedulerName,
+    SchedulerLease,
+    Namespace,
+    NamespacePolicies,
+    Webhooks,
+    RuntimeClass(Name),
+    Storage,
+    ClaimEvents,
+    VolumeLimits,
+    Devices,
 }
 
 pub fn missing(case: &Case) -> Vec<Missing> {
-    let (cluster, id) = (&case.world.cluster, case.subject.id);
-    let kubectl = if id.namespace.is_empty() || id.name.is_empty() && id.namespace == "default" {
-        "kubectl".into()
-    } else {
-        format!("kubectl -n {}", argument(id.namespace))
-    };
-    let own = if id.name.is_empty() { "POD".into() } else { argument(id.name) };
-    let ask = |what: &str, command: String| Missing { what: what.into(), command };
-    let manifest = || {
-        ask(
-            "Everything that the pod asks for:",
-            format!("{kubectl} get {} {own} -o yaml", case.subject.kind.to_lowercase()),
-        )
-    };
-    let events = || ask("What the cluster says about the pod:", format!("{kubectl} describe pod {own}"));
-    let nodes = || ask("The nodes' labels, taints and sizes:", "kubectl get nodes -o yaml".into());
-    let usage = || ask("What is already requested on each node:", "kubectl describe nodes".into());
-    let running = || ask("The running pods:", "kubectl get pods -A -o yaml".into());
-    let storage = || {
-        ask("Its claims, their volumes and the storage classes:", format!("{kubectl} get pvc,pv,storageclass -o yaml"))
-    };
-    let claim_events = || ask("Why a claim is not bound:", format!("{kubectl} describe pvc"));
-    let devices = || {
-        ask(
-            "The device claims and what the drivers offer:",
-            format!("{kubectl} get resourceclaims,resourceclaimtemplates,deviceclasses,resourceslices -o yaml"),
-        )
-    };
-    let namespace = || {
-        ask("What the namespace adds to its pods:", format!("kubectl get namespace {} -o yaml", argument(id.namespace)))
-    };
-    let pod_is_partial = case.pod().shown != Aspects::EVERY;
-    let nodes_are_partial = case.world.loads.iter().any(|load| !load.fully_shown)
-        || (case.world.node_count() as u32) < case.census().map_or(1, |found| node_count(found.1).max(1));
-    let mut all = match case.causes.first() {
-        _ if case.pod().meta.damaged && !case.pod().meta.live => return Vec::new(),
-        Some(Cause::Placed) => vec![events()],
+    let meta = &case.pod().meta;
+    if meta.damaged && !meta.live {
+        return Vec::new();
+    }
+    let mut all = for_cause(case);
+    if case.outcome == Outcome::Unknown && case.subject.source != Source::Hearsay {
+        all.extend((meta.live && case.events.is_empty() && meta.form < Form::Describe).then_some(Query::Events));
+        all.extend((case.world.node_count() == 0).then_some(Query::Nodes));
+        all.extend(doubts(case).filter_map(|demand| for_doubt(case, demand)));
+    }
+    let first_mentions = all.iter().enumerate().filter(|(nth, query)| !all[..*nth].contains(query));
+    first_mentions.take(MOST_QUESTIONS).map(|(_, &query)| ask(case, query)).collect()
+}
+
+fn nodes_are_partial(case: &Case) -> bool {
+    case.world.loads.iter().any(|load| !load.fully_shown)
+        || (case.world.node_count() as u32) < case.census().map_or(1, |found| node_count(found.1).max(1))
+}
+
+fn for_cause(case: &Case) -> Vec<Query> {
+    use Query::*;
+    let (cluster, pod) = (&case.world.cluster, case.pod());
+    match case.causes.first() {
+        Some(Cause::Placed | Cause::NoNewNode(..)) => vec![Events],
         Some(Cause::RefusedInCluster(event)) if event.is(Signal::RemovedApi) => Vec::new(),
-        Some(Cause::RefusedInCluster(event)) if event.is(Signal::WebhookRefused) => vec![ask(
-            "The webhooks, and the services that they call:",
-            "kubectl get mutatingwebhookconfigurations,validatingwebhookconfigurations -o yaml".into(),
-        )],
-        Some(Cause::RefusedInCluster(_)) => vec![ask(
-            "The namespace's quotas, limits and labels:",
-            format!("kubectl describe namespace {}", argument(id.namespace)),
-        )],
-        Some(Cause::Gated) if case.pod().gates.is_empty() => vec![manifest()],
+        Some(Cause::RefusedInCluster(event)) if event.is(Signal::WebhookRefused) => vec![Webhooks],
+        Some(Cause::RefusedInCluster(_)) => vec![NamespacePolicies],
+        Some(Cause::Gated) if pod.gates.is_empty() => vec![Manifest],
         Some(Cause::NoScheduler) if !cluster.complete => {
-            let chosen = (!case.pod().shown.has(Aspect::Scheduler)).then(|| {
-                ask(
-                    "Which scheduler the pod asks for:",
-                    format!("{kubectl} get pod {own} -o jsonpath='{{.spec.schedulerName}}'"),
-                )
-            });
-            let lease = if case.served {
-                "kubectl -n kube-system get lease kube-scheduler -o yaml"
-            } else {
-                "kubectl get leases -A"
-            };
-            let alive = ask("Whether the scheduler is alive (it renews its lease every few seconds):", lease.into());
-            let any_nodes = (case.world.node_count() == 0)
-                .then(|| ask("Whether the cluster has nodes:", "kubectl get nodes".into()));
-            chosen.into_iter().chain([alive]).chain(any_nodes).collect()
+            let chosen = (!pod.shown.has(Aspect::Scheduler)).then_some(SchedulerName);
+            chosen.into_iter().chain([SchedulerLease]).chain(cluster.nodes.is_empty().then_some(NodeList)).collect()
         }
         Some(Cause::NodesNotJoined) if case.events.iter().any(is_kubelet_error) => Vec::new(),
-        Some(Cause::NodesNotJoined) if case.events.iter().any(|event| event.is(Signal::LaunchFailed)) => vec![events()],
-        Some(Cause::NodesNotJoined | Cause::NoNodes) if !cluster.complete => vec![
-            ask("Which nodes have joined:", "kubectl get nodes -o wide".into()),
-            ask("On the missing machine, why its kubelet fails:", "journalctl -u kubelet --no-pager | tail -50".into()),
-        ],
-        Some(Cause::QuotedNodeStatus(_)) => vec![usage(), events()],
-        Some(Cause::NoNewNode(..)) => vec![events()],
-        Some(Cause::PendingDevices(_)) => vec![events(), devices()],
-        Some(Cause::PendingClaim(_) | Cause::UnlistedClaim(_)) => vec![claim_events(), events()],
+        Some(Cause::NodesNotJoined) if case.events.iter().any(|event| event.is(Signal::LaunchFailed)) => vec![Events],
+        Some(Cause::NodesNotJoined | Cause::NoNodes) if !cluster.complete => vec![NodeList, KubeletLog],
+        Some(Cause::QuotedNodeStatus(_)) => vec![NodeUsage, Events],
+        Some(Cause::PendingDevices(_)) => vec![Events, Devices],
+        Some(Cause::PendingClaim(_) | Cause::UnlistedClaim(_)) => vec![ClaimEvents, Events],
         Some(Cause::Reported(tally)) => {
-            let first = match tally.reason {
-                Reason::TooManyPods | Reason::Insufficient | Reason::Cordoned | Reason::NotReady => Some(usage()),
-                Reason::NodeName
-                | Reason::Taint
-                | Reason::EnforcedAffinity
-                | Reason::NodeAffinity
-                | Reason::SpreadLabel => nodes_are_partial.then(nodes),
-                Reason::VolumeCount => Some(ask(
-                    "Each node's volume limit, and what is attached:",
-                    "kubectl get csinodes,volumeattachments -o yaml".into(),
-                )),
-                Reason::ClaimUnbound => Some(claim_events()),
-                reason if (Reason::ClaimMissing..=Reason::VolumeZone).contains(&reason) => Some(storage()),
-                reason if reason >= Reason::DeviceClaim => Some(devices()),
-                _ => Some(running()),
-            };
-            first.into_iter().chain(pod_is_partial.then(manifest)).chain(nodes_are_partial.then(nodes)).collect()
+            let is_located = matches!(tally.reason, Reason::VolumeAffinity | Reason::VolumeZone)
+                && case.attempt.columns.iter().any(|column| column.demand.is_volume_location());
+            let about_pod =
+                for_reason(case, tally.reason).into_iter().chain((pod.shown != Aspects::EVERY).then_some(Manifest));
+            about_pod.filter(|_| !is_located).chain(nodes_are_partial(case).then_some(Nodes)).collect()
         }
         Some(Cause::Conflict(conflict)) => {
             let blames_labels = !conflict.narrowing.is_empty()
                 && matches!(case.attempt.columns[conflict.blocker].demand, Demand::Label(_));
-            (blames_labels
-                && case.pod().meta.live
-                && !cluster.complete
-                && !cluster.namespaces.contains_key(&id.namespace))
-            .then(namespace)
-            .into_iter()
-            .collect()
+            let is_unseen = !cluster.complete && !cluster.namespaces.contains_key(&pod.id().namespace);
+            (blames_labels && pod.meta.live && is_unseen).then_some(Namespace).into_iter().collect()
         }
-        Some(Cause::Undecided) if case.subject.source == crate::diagnose::Source::Hearsay => {
-            vec![ask(
-                "The pods that are waiting:",
-                "kubectl get pods -A --field-selector status.phase=Pending -o yaml".into(),
-            )]
-        }
+        Some(Cause::Undecided) if case.subject.source == Source::Hearsay => vec![WaitingPods],
         _ => Vec::new(),
-    };
-    if case.outcome == Outcome::Unknown && case.subject.source != crate::diagnose::Source::Hearsay {
-        all.extend(
-            (case.pod().meta.live && case.events.is_empty() && case.pod().meta.form < Form::Describe).then(events),
-        );
-        all.extend((case.world.node_count() == 0).then(nodes));
-        all.extend(doubts(case).filter_map(|demand| match demand {
-            Demand::Unseen(Unseen::Pod(_)) | Demand::Tolerate(_) => Some(manifest()),
-            Demand::Unseen(Unseen::RuntimeClass(class)) => Some(ask(
-                "What its runtime class adds:",
-                format!("kubectl get runtimeclass {} -o yaml", argument(class)),
-            )),
-            Demand::Unseen(Unseen::Unsimulated(_)) => Some(events()),
-            Demand::Unseen(Unseen::DeviceClaim(_) | Unseen::DeviceClass(_))
-            | Demand::Devices(_)
-            | Demand::AllocatedDevices(_) => Some(devices()),
-            Demand::Unseen(Unseen::NodeTaints)
-            | Demand::Uncordoned
-            | Demand::Label(_)
-            | Demand::Expression(_)
-            | Demand::AnyTerm(_)
-            | Demand::ProfileAffinity(_) => Some(nodes()),
-            Demand::Resource(..) => Some(if nodes_are_partial { usage() } else { running() }),
-            Demand::HostPort(_)
-            | Demand::Spread(_)
-            | Demand::PodAffinity
-            | Demand::PodAntiAffinity(_)
-            | Demand::ExistingAntiAffinity => Some(running()),
-            Demand::VolumeSlots(_) => Some(ask("Each node's volume limit:", "kubectl get csinodes -o yaml".into())),
-            _ => (!cluster.complete).then(storage),
-        }));
     }
-    let mut distinct: Vec<Missing> = Vec::new();
-    all.into_iter().for_each(|missing| distinct.extend((!distinct.contains(&missing)).then_some(missing)));
-    distinct.truncate(MOST_QUESTIONS);
-    distinct
+}
+
+fn for_reason(case: &Case, reason: Reason) -> Option<Query> {
+    use Reason::*;
+    match reason {
+        TooManyPods | Insufficient | Cordoned | NotReady => Some(Query::NodeUsage),
+        NodeName | Taint | EnforcedAffinity | NodeAffinity | SpreadLabel => {
+            nodes_are_partial(case).then_some(Query::Nodes)
+        }
+        VolumeCount => Some(Query::VolumeLimits),
+        ClaimUnbound => Some(Query::ClaimEvents),
+        _ if (ClaimMissing..=VolumeZone).contains(&reason) => Some(Query::Storage),
+        _ if reason >= DeviceClaim => Some(Query::Devices),
+        _ => Some(Query::RunningPods),
+    }
+}
+
+fn for_doubt(case: &Case, demand: &Demand) -> Option<Query> {
+    use crate::schedule::Unseen as Hidden;
+    use Demand::*;
+    match demand {
+        Unseen(Hidden::Pod(_)) | Tolerate(_) => Some(Query::Manifest),
+        &Unseen(Hidden::RuntimeClass(class)) => Some(Query::RuntimeClass(class)),
+        Unseen(Hidden::Unsimulated(_)) => Some(Query::Events),
+        Unseen(Hidden::DeviceClaim(_) | Hidden::DeviceClass(_))
+        | DeviceClaim(..)
+        | Devices(_)
+        | AllocatedDevices(_) => Some(Query::Devices),
+        Unseen(Hidden::NodeTaints) | Uncordoned | Label(_) | Expression(_) | AnyTerm(_) | ProfileAffinity(_) => {
+            Some(Query::Nodes)
+        }
+        Resource(..) if nodes_are_partial(case) => Some(Query::NodeUsage),
+        Resource(..) | HostPort(_) | Spread(_) | PodAffinity | PodAntiAffinity(_) | ExistingAntiAffinity => {
+            Some(Query::RunningPods)
+        }
+        VolumeSlots(_) => Some(Query::VolumeLimits),
+        Unseen(Hidden::Claim(_) | Hidden::Volume(_) | Hidden::StorageClass(_))
+        | Disk(..)
+        | ExclusiveClaim(..)
+        | Claim(..)
+        | VolumeAffinity { .. }
+        | VolumeZone { .. }
+        | VolumesToBind(_) => (!case.world.cluster.complete).then_some(Query::Storage),
+    }
+}
+
+fn ask(case: &Case, query: Query) -> Missing {
+    let id = case.subject.id;
+    let (space, own) = (argument(id.namespace), if id.name.is_empty() { "POD".into() } else { argument(id.name) });
+    let lacks_namespace = id.namespace.is_empty() || id.name.is_empty() && id.namespace == "default";
+    let kubectl = if lacks_namespace { "kubectl".into() } else { format!("kubectl -n {space}") };
+    let (what, command) = match query {
+        Query::Manifest => (
+            "Everything that the pod asks for",
+            format!("{kubectl} get {} {own} -o yaml", case.subject.kind.to_lowercase()),
+        ),
+        Query::Events => ("What the cluster says about the pod", format!("{kubectl} describe pod {own}")),
+        Query::WaitingPods => {
+            ("The pods that are waiting", "kubectl get pods -A --field-selector status.phase=Pending -o yaml".into())
+        }
+        Query::RunningPods => ("The running pods", "kubectl get pods -A -o yaml".into()),
+        Query::Nodes => ("The nodes' labels, taints and sizes", "kubectl get nodes -o yaml".into()),
+        Query::NodeUsage => ("What is already requested on each node", "kubectl describe nodes".into()),
+        Query::NodeList => ("Which nodes have joined", "kubectl get nodes -o wide".into()),
+        Query::KubeletLog => {
+            ("On the missing machine, why its kubelet fails", "journalctl -u kubelet --no-pager | tail -50".into())
+        }
+        Query::SchedulerName => (
+            "Which scheduler the pod asks for",
+            format!("{kubectl} get pod {own} -o jsonpath='{{.spec.schedulerName}}'"),
+        ),
+        Query::SchedulerLease => (
+            "Whether the scheduler is alive (it renews its lease every few seconds)",
+            if case.served {
+                "kubectl -n kube-system get lease kube-scheduler -o yaml"
+            } else {
+                "kubectl get leases -A"
+            }
+            .into(),
+        ),
+        Query::Namespace => ("What the namespace adds to its pods", format!("kubectl get namespace {space} -o yaml")),
+        Query::NamespacePolicies => {
+            ("The namespace's quotas, limits and labels", format!("kubectl describe namespace {space}"))
+        }
+        Query::Webhooks => (
+            "The webhooks, and the services that they call",
+            "kubectl get mutatingwebhookconfigurations,validatingwebhookconfigurations -o yaml".into(),
+        ),
+        Query::RuntimeClass(class) => {
+            ("What its runtime class adds", format!("kubectl get runtimeclass {} -o yaml", argument(class)))
+        }
+        Query::Storage => (
+            "The pod's claims, their volumes and the storage classes",
+            format!("{kubectl} get pvc,pv,storageclass -o yaml"),
+        ),
+        Query::ClaimEvents => ("Why a claim is not bound", format!("{kubectl} describe pvc")),
+        Query::VolumeLimits => {
+            ("Each node's volume limit, and what is attached", "kubectl get csinodes,volumeattachments -o yaml".into())
+        }
+        Query::Devices => (
+            "The device claims and what the drivers offer",
+            format!("{kubectl} get resourceclaims,resourceclaimtemplates,deviceclasses,resourceslices -o yaml"),
+        ),
+    };
+    Missing { what: format!("{what}:"), command }
 }

@@ -1,6 +1,8 @@
-//! Every sentence of a diagnosis. The user's words go through `code`, so that no renderer takes them for markup.
+//! The sentences of a diagnosis, except that each remedy words its own title and cost. The user's words go through
+//! `code`, so that no renderer takes them for markup.
 
 mod advice;
+mod assumed;
 mod autoscaler;
 mod blocker;
 mod census;
@@ -8,6 +10,7 @@ mod demand;
 mod hints;
 mod hunch;
 mod missing;
+mod mistake;
 mod neighbours;
 mod reason;
 mod refusal;
@@ -18,9 +21,11 @@ mod topics;
 mod workload;
 
 pub use advice::advice;
+pub use assumed::assumptions;
 pub use census::event_parts;
 pub use demand::{UNSEEN_RULES, code_of, has, label, place_of, rule_of, wants};
-pub use missing::{assumptions, missing};
+pub use missing::missing;
+pub use mistake::{is_draft, refused_line};
 pub use topics::{score_name, score_reason, terms};
 pub use workload::capacity;
 
@@ -143,7 +148,7 @@ pub fn verdict(case: &Case) -> String {
             format!("has room for {} of {} replicas", placement.placed(), placement.wanted)
         }
         (Outcome::Schedulable, None) if let Some(Room { fit, waiting }) = case.shortfall() => {
-            format!("fits, but there is room for only {fit} of {waiting} waiting replicas")
+            format!("fits, but there is room for only {fit} of {waiting} Pending replicas")
         }
         (Outcome::Schedulable, None) => "fits".into(),
         (Outcome::Unschedulable, None) if case.attempt.plan().is_some() => "fits only by evicting other pods".into(),
@@ -152,8 +157,13 @@ pub fn verdict(case: &Case) -> String {
             Some(Cause::NoNodes) => "has no nodes to run on".into(),
             _ => "does not fit".into(),
         },
-        (Outcome::NotCreated, None) if matches!(case.causes.first(), Some(Cause::RefusedInCluster(_))) => {
-            if case.subject.kind == "Pod" { "was never created" } else { "cannot create its pods" }.into()
+        (Outcome::NotCreated, None) if let Some(Cause::RefusedInCluster(event)) = case.causes.first() => {
+            if case.subject.kind == "Pod" || event.is(Signal::RemovedApi) {
+                "was never created"
+            } else {
+                "cannot create its pods"
+            }
+            .into()
         }
         (Outcome::NotCreated, None) => "is refused before scheduling".into(),
         (Outcome::NotAttempted, _) => "is not being scheduled".into(),
@@ -269,10 +279,13 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
             match (placement.as_ref().filter(|placement| placement.wanted > 1), case.twins) {
                 (Some(placement), _) => format!("Checked: {} then fit{rests_on}.", all_replicas(placement.wanted)),
                 (_, Some(Room { fit, waiting })) if fit < waiting => {
-                    format!("Checked: that makes room for only {fit} of the {waiting} waiting replicas{rests_on}.")
+                    format!("Checked: that makes room for only {fit} of the {waiting} Pending replicas{rests_on}.")
                 }
                 (_, Some(Room { waiting, .. })) => {
-                    format!("Checked: {} that wait then fit{rests_on}.", all_replicas(waiting))
+                    format!(
+                        "Checked: {} then fit{rests_on}.",
+                        all_replicas(waiting).replace("replicas", "Pending replicas")
+                    )
                 }
                 _ if before.world.cluster.node(world.node(node).name()).is_none() => {
                     format!("Checked: the pod then lands on a new node{rests_on}.")
@@ -283,7 +296,7 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
         (None, _) if case.outcome.is_blocked() => UNCONFIRMED.into(),
         (None, _) => match case.attempt.nodes_where(Truth::Unknown) {
             open if open.is_empty() => {
-                "That clears this obstacle. Whether a node then fits depends on what the input does not show.".into()
+                "That corrects it. Whether a node then fits depends on what the input does not show.".into()
             }
             mut open => {
                 // Nodes that were in doubt all along owe nothing to the fix.
@@ -291,7 +304,10 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
                 if open.iter().any(was_closed) {
                     open.retain(was_closed);
                 }
-                format!("It could then run on {}, as far as the input shows.", node_names(case, &open))
+                format!(
+                    "It could then run on {}, unless something that is not shown stops it.",
+                    node_names(case, &open)
+                )
             }
         },
     }

@@ -173,7 +173,7 @@ fn affinity(blocked: &Blocked) -> String {
             .collect();
         let one_pod = if pod.affinity.required.len() > 1 { " One pod must match all the terms at once." } else { "" };
         return format!(
-            "Such pods run on {}, and no node open to it shares their domain.{one_pod}",
+            "Such pods run on {}, and no node that it can use shares their domain.{one_pod}",
             node_names(case, &hosts)
         );
     };

@@ -156,12 +156,15 @@ pub fn refused_in_cluster(case: &Case, event: &Event) -> Finding {
 }
 
 fn removed_api(event: &Event, version: Name) -> Finding {
-    let kind = event.phrase.split('"').rev().nth(3).unwrap_or_default().trim_end_matches('\\');
+    let kind = WorkloadKind::named(event.refused_kind()).map_or("workload", WorkloadKind::as_str);
     let current = if kind.ends_with("Job") { "batch/v1" } else { "apps/v1" };
+    let (source, error) = event.message.split_at(event.message.find("no matches for kind").unwrap_or(0));
+    let file = source.rsplit('"').nth(1).filter(|file| !["", "STDIN"].contains(file));
     let text = format!(
-        "A manifest's {kind} was refused, because the cluster no longer serves the API version {}. Its pods do not exist, and whatever depends on them waits. Install a newer release of that manifest, or move it to `{current}`. The error was {}.",
+        "The cluster no longer serves the API version {}, so it refused a {kind} that is written for it: {}. That {kind}'s pods do not exist, and whatever depends on them waits. Install a newer release of {}, or change the `apiVersion` to `{current}`.",
         code(version),
-        code(&event.message)
+        code(error),
+        file.map_or_else(|| "the manifest that gave this error".into(), code)
     );
     finding("pod-not-created", [text], [event.at])
 }

@@ -5,7 +5,7 @@ use super::demand::wants;
 use super::{amount, finding, node_names};
 use crate::cluster::*;
 use crate::diagnose::Case;
-use crate::diagnose::fix::unit_slip;
+use crate::diagnose::fix::{evident_slips, unit_slip};
 use crate::quote::code;
 use crate::report::Finding;
 
@@ -13,7 +13,7 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
     let (case, world, nodes) = (blocked.case, &blocked.case.world, &blocked.nodes);
     let (figure, allocatable) =
         (|value| amount(resource, value), |node: usize| world.loads[node].allocatable.get(resource));
-    let among = if nodes.len() == world.node_count() { "" } else { " open to it" };
+    let among = if nodes.len() == world.node_count() { "" } else { " that it can use" };
     let largest = nodes.iter().map(|&node| allocatable(node)).max();
     let roomiest = nodes.iter().copied().rev().max_by_key(|&node| world.free(node, resource));
     let total = nodes.iter().map(|&node| world.free(node, resource)).fold(0, i64::saturating_add);
@@ -62,7 +62,10 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
                 _ if total >= asked => {
                     format!("The nodes{among} have {} free in all, but it is fragmented: {best}.", figure(total))
                 }
-                _ => format!("The nodes{among} are full: they have {} free in all, and {best}.", figure(total)),
+                _ => format!(
+                    "The nodes{among} are too full for that: together they have {} free, and {best}.",
+                    figure(total)
+                ),
             }
         }
     };
@@ -100,31 +103,12 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
 
 /// A slip in a unit is worth a word whatever the outcome.
 pub fn odd_requests(case: &Case) -> impl Iterator<Item = Finding> {
-    huge_cpu(case).into_iter().chain(tiny_memory(case))
-}
-
-/// With nodes or an event, the cause says this already.
-fn huge_cpu(case: &Case) -> Option<Finding> {
-    let entry =
-        case.pod().request_entry(Resource::Cpu).filter(|_| case.outcome == crate::diagnose::Outcome::Unknown)?;
-    let text = format!(
-        "The cpu request {} means that many whole cores. {} was probably meant.",
-        code(entry.quantity),
-        code(unit_slip(entry, 96_000)?)
-    );
-    Some(finding("suspicious-request", [text], [entry.at]))
-}
-
-fn tiny_memory(case: &Case) -> Option<Finding> {
-    let entry = case
-        .pod()
-        .all_containers()
-        .filter_map(|c| c.resources.request(Resource::Memory))
-        .find(|entry| !entry.quantity.is_whole())?;
-    let text = format!(
-        "The memory request {} is next to nothing, because `m` means thousandths of a byte. {} was probably meant.",
-        code(entry.quantity),
-        code(unit_slip(entry, 0)?)
-    );
-    Some(finding("suspicious-request", [text], [entry.at]))
+    evident_slips(case).into_iter().map(|(entry, meant)| {
+        let (written, meant) = (code(entry.quantity), code(meant));
+        let text = match entry.resource {
+            Resource::Cpu => format!("The cpu request {written} means that many whole cores."),
+            _ => format!("The memory request {written} is next to nothing, because `m` means thousandths of a byte."),
+        };
+        finding("suspicious-request", [text, format!("{meant} was probably meant.")], [entry.at])
+    })
 }

@@ -118,16 +118,15 @@ pub fn explain(blocked: &Blocked) -> Vec<String> {
             waiting_claims(case.ask()).first().map_or_else(String::new, |claim| no_volume(case, claim, false))
         }
         (_, None) => String::new(),
-        (Demand::VolumeAffinity { .. } | Demand::VolumeZone { .. }, _)
-            if blocked.nodes.len() == case.world.node_count() =>
-        {
+        _ if demand.is_volume_location() && blocked.column.answers.contains(&Answer::Met) => String::new(),
+        _ if demand.is_volume_location() && blocked.nodes.len() == case.world.node_count() => {
             "No node is there, and a volume cannot move.".into()
         }
-        (Demand::VolumeAffinity { .. } | Demand::VolumeZone { .. }, _) => {
+        _ if demand.is_volume_location() => {
             format!("{} is elsewhere, and a volume cannot move.", capitalised(blocked.scope()))
         }
         (Demand::VolumesToBind(_) | Demand::ExclusiveClaim(..) | Demand::DeviceClaim(..), Some((_, fact))) => fact,
-        (_, Some((node, fact))) => format!("No node open to it can provide that. The nearest is {node}. {fact}"),
+        (_, Some((node, fact))) => format!("No node that it can use can provide that. The nearest is {node}. {fact}"),
     };
     vec![wants(case, demand), found]
 }

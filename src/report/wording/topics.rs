@@ -4,8 +4,9 @@ use crate::cluster::ScoringStrategy;
 use crate::diagnose::Case;
 use crate::schedule::Plugin;
 
-/// Finding codes, their lesson, and their page under kubernetes.io/docs/concepts.
-const READING: [(&[&str], &str, &str); 15] = [
+/// Finding codes, their lesson if there is one, and their page under kubernetes.io/docs/concepts.
+const READING: [(&[&str], &str, &str); 16] = [
+    (&["no-nodes", "nodes-not-joined", "autoscaler", "node-pool"], "", "cluster-administration/node-autoscaling/"),
     (&["node-selector"], "selectors", "scheduling-eviction/assign-pod-node/"),
     (&["namespace-node-selector"], "namespaces", "scheduling-eviction/assign-pod-node/#nodeselector"),
     (&["taint", "node-cordoned", "node-not-ready"], "taints", "scheduling-eviction/taint-and-toleration/"),
@@ -40,7 +41,11 @@ pub fn reading(code: &str) -> (&'static str, String) {
         .iter()
         .find(|entry| entry.0.contains(&code))
         .map_or(("cycle", "scheduling-eviction/kube-scheduler/"), |entry| (entry.1, entry.2));
-    (lesson, format!("https://kubernetes.io/docs/concepts/{page}"))
+    (lesson, self::page(page))
+}
+
+pub fn page(path: &str) -> String {
+    format!("https://kubernetes.io/docs/concepts/{path}")
 }
 
 /// Words of the trade, each with a short definition.
@@ -71,6 +76,20 @@ pub fn score_name(plugin: Plugin) -> &'static str {
         Plugin::DynamicResources => "Preferred devices",
         Plugin::NodeResourcesBalancedAllocation => "Balance",
         _ => "Images",
+    }
+}
+
+/// Completes "mainly because ...".
+pub fn score_edge(plugin: Plugin) -> &'static str {
+    match plugin {
+        Plugin::TaintToleration => "it has fewer soft taints",
+        Plugin::NodeAffinity => "the pod prefers its labels",
+        Plugin::NodeResourcesFit => "of how much room it would have left",
+        Plugin::PodTopologySpread => "it spreads the pods better",
+        Plugin::InterPodAffinity => "of the pods that run near it",
+        Plugin::DynamicResources => "it has the preferred devices",
+        Plugin::NodeResourcesBalancedAllocation => "its cpu and memory would be more evenly used",
+        _ => "it has the pod's images already",
     }
 }
 

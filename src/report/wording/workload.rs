@@ -1,7 +1,7 @@
 //! A pod that fits, replicas, rollouts and capacity in words.
 
 use super::demand::label;
-use super::topics::score_name;
+use super::topics::score_edge;
 use super::{count, finding, node_names};
 use crate::diagnose::capacity::{copies, growth};
 use crate::diagnose::twins;
@@ -42,9 +42,9 @@ pub fn fits(case: &Case) -> Finding {
                 .max_by_key(|column| (column.scores[rank] - column.scores[second]) * column.weight);
             let (lead, runner_up) =
                 (ranking.totals[rank] - ranking.totals[second], node_names(case, &[ranking.nodes[second]]));
-            let why = edge.map_or("", |column| score_name(column.plugin)).to_lowercase();
+            let why = edge.map_or("", |column| score_edge(column.plugin));
             format!(
-                "{opening} The scheduler picks {names}, {} ahead of {runner_up}, mainly for {why}.",
+                "{opening} The scheduler picks {names}, {} ahead of {runner_up}, mainly because {why}.",
                 count(lead as usize, "point")
             )
         }

@@ -32,8 +32,12 @@ pub(super) fn checks(ask: Ask<'_>) -> Vec<(Plugin, Check<'_>)> {
             Plugin::PodTopologySpread => pod_topology_spread::checks(ask),
             Plugin::InterPodAffinity => inter_pod_affinity::checks(ask),
             Plugin::DynamicResources => dynamic_resources::checks(ask),
-            // NodeName has nothing to check: a pod that names its node never reaches the scheduler.
-            _ => continue,
+            // A pod that names its node never reaches the scheduler.
+            Plugin::NodeName => continue,
+            Plugin::NodeResourcesBalancedAllocation
+            | Plugin::ImageLocality
+            | Plugin::DefaultPreemption
+            | Plugin::SchedulingGates => continue,
         };
         all.extend(checks.into_iter().map(|check| (plugin, check)));
     }

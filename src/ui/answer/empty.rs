@@ -1,6 +1,7 @@
 use leptos::prelude::*;
 
 use crate::content::CONTENT;
+use crate::route::Route;
 use crate::widgets::command;
 use crate::workspace::Workspace;
 
@@ -18,17 +19,19 @@ pub fn empty(workspace: Workspace) -> AnyView {
         has_input.then(|| view! { <p class="notice" role="status">{text}</p> })
     };
     let example = |example: &'static crate::content::Example| view! { <li><a href=format!("#/example/{}", example.slug)>{example.title.as_str()}</a></li> };
+    let is_opening = move || matches!(Route::current().0, Route::Link(_)) && workspace.problem.read().is_none();
     view! {
-        <div class="empty">
+        {move || is_opening().then(|| view! { <p class="notice" role="status">"Opening the link…"</p> })}
+        <div class="empty" hidden=is_opening>
             {status}
             <h2>"Why is my pod Pending?"</h2>
             <p class="lead">"Paste what you have, and learn why it does not fit and what to change. Nothing leaves your browser."</p>
+            <p>"New to scheduling? "<a href="#/learn">"Take the course"</a>"."</p>
             <h3>"For an exact answer"</h3>
             <p class="muted tight">"Run this, open the file here, and tick “This is my whole cluster”."</p>
             {command(COLLECT.into())}
             <h3>"Or try an example"</h3>
             <ul class="plain cards">{CONTENT.examples.iter().map(example).collect_view()}</ul>
-            <p>"New to scheduling? "<a href="#/learn">"Take the course"</a>"."</p>
         </div>
     }
     .into_any()

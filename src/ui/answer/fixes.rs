@@ -44,18 +44,34 @@ fn fix(workspace: Workspace, position: usize, fix: Fix) -> AnyView {
     view! {
         <li>
             <div class="row spread nowrap">
-                <div><strong>{prose(&fix.title)}</strong><p class="tight" class:good=fix.verified class:muted=!fix.verified>{prose(&fix.result)}</p></div>
+                <div><strong>{prose(&fix.title)}</strong><p class="tight" class:good=fix.verified && !fix.partial class:unsure=fix.partial class:muted=!fix.verified>{prose(&fix.result)}</p></div>
                 <button class:primary=position == 0 aria-label=format!("Apply fix {}", position + 1) on:click=apply>"Apply"</button>
             </div>
             <details open=position == 0>
-                <summary>"Cost, change and command"</summary>
-                <p class="tight">{prose(&fix.cost)}</p>
-                <pre class="diff" tabindex="0">{fix.diff.lines().take(200).map(line).collect_view()}</pre>
+                <summary>"Details and command"</summary>
+                <p class="tight">"Cost: "{prose(&fix.cost)}</p>
+                <pre class="diff" tabindex="0">{without_repeats(&fix.diff).lines().take(200).map(line).collect_view()}</pre>
                 {fix.command.map(command)}
             </details>
         </li>
     }
     .into_any()
+}
+
+/// Replicas all get the same change, which is shown once.
+fn without_repeats(diff: &str) -> String {
+    let (mut seen, mut shown, mut repeats) = (Vec::new(), String::new(), 0);
+    for hunk in diff.split("\n@@").map(|hunk| hunk.split_once('\n').map_or("", |(_, lines)| lines)) {
+        let change: String =
+            hunk.lines().filter(|line| line.starts_with(['+', '-'])).flat_map(str::split_whitespace).collect();
+        if seen.contains(&change) {
+            repeats += 1;
+        } else {
+            shown += &format!("@@\n{}\n", hunk.trim_end());
+            seen.push(change);
+        }
+    }
+    if repeats > 0 { format!("{shown}⋯ and the same in {repeats} more") } else { shown }
 }
 
 /// Offers to undo a fix for as long as it is the last change.

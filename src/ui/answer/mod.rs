@@ -58,8 +58,7 @@ fn answer(workspace: Workspace) -> AnyView {
 
 /// `linked` adds the ways into the input, the lessons and the documentation.
 pub fn verdict(workspace: Workspace, linked: bool) -> AnyView {
-    let heading =
-        workspace.part(|diagnosis| Some((diagnosis.name().to_owned(), diagnosis.verdict.clone(), diagnosis.tone())));
+    let heading = workspace.part(|diagnosis| Some((diagnosis.name(), diagnosis.verdict.clone(), diagnosis.tone())));
     let (findings, assumptions) = (workspace.part(|d| d.findings.clone()), workspace.part(|d| d.assumptions.clone()));
     let reply = workspace.evidence(|evidence| evidence.reply.clone());
     let finding = move |(position, finding): (usize, Finding)| {
@@ -72,10 +71,10 @@ pub fn verdict(workspace: Workspace, linked: bool) -> AnyView {
         let links = linked.then(|| {
             view! {
                 <span class="finding-links">
+                    {(position == 0).then(|| copy_button("Copy as a reply", "reply", move || reply.get_untracked()))}
                     {has_places.then(|| view! { <button class="link" on:click=reveal>"Show in the input"</button> })}
-                    <a href=format!("#/learn/{lesson}")>"Lesson"</a>
+                    {(!lesson.is_empty()).then(|| view! { <a href=format!("#/learn/{lesson}")>"Lesson"</a> })}
                     <a href=docs target="_blank" rel="noopener noreferrer">"Kubernetes docs"</a>
-                    {(position == 0).then(|| copy_button("Copy as a reply", "link", move || reply.get_untracked()))}
                 </span>
             }
         });

@@ -94,7 +94,7 @@ export class Editor {
       extensions: [
         [lineNumbers(), lintGutter(), history(), keymap.of([...defaultKeymap, ...historyKeymap])],
         [yaml(), syntaxHighlighting(colours), theme, highlights, regions],
-        placeholder("Paste here: YAML, kubectl output, an event, or a whole thread."),
+        placeholder("Paste YAML, kubectl output or a thread."),
         EditorView.contentAttributes.of({ "aria-label": "Input", tabindex: "0" }),
         EditorView.domEventHandlers({ paste: divertLarge, drop: (event) => Boolean(event.dataTransfer?.files.length) }),
         showStartOfPaste,

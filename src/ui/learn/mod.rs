@@ -51,7 +51,7 @@ pub fn lesson(slug: &str) -> AnyView {
             <div class="lesson-text" inner_html=lesson.html.as_str()></div>
             {prediction::prediction(workspace, has_guessed)}
             {move || has_guessed.get().then(|| untrack(|| challenge::challenge(lesson, CONTENT.lessons.get(position + 1))))}
-            <p class="muted"><a href=format!("#/lesson-cluster/{}", lesson.slug)>"Open this cluster in the main page"</a></p>
+            <p class="muted"><a href=format!("#/lesson-cluster/{}", lesson.slug)>"Open this cluster in Diagnose"</a></p>
         </main>
     }
     .into_any()

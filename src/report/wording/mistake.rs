@@ -1,24 +1,26 @@
 //! A mistake in the pod's own text may be the whole story, so it goes into the first finding.
 
-use super::Diagnosis;
 use crate::admit::Refusal;
 use crate::cluster::Form;
 use crate::diagnose::{Case, Cause, Outcome};
+use crate::order::Order;
 use crate::read::{Note, Severity};
+use crate::report::Diagnosis;
 
 const MOST_QUOTED: usize = 3;
 
 /// If the cluster has spoken of the pod, it accepted it, and a mistake crept in while it was being pasted.
-fn is_draft(case: &Case) -> bool {
+pub fn is_draft(case: &Case) -> bool {
     let meta = &case.pod().meta;
     !meta.live && case.events.is_empty() && (meta.form == Form::Manifest || meta.damaged)
 }
 
-pub fn would_be_refused(case: &Case, notes: &[Note]) -> bool {
-    is_draft(case) && mistakes(case, notes).iter().any(|note| note.is_refused)
+/// The line of a mistake for which `kubectl apply` would refuse the subject.
+pub fn refused_line(case: &Case, notes: &[Note]) -> Option<u32> {
+    mistakes(case, notes).first().filter(|note| note.is_refused && is_draft(case)).map(|note| note.at.line)
 }
 
-/// The errors and warnings within the subject's own lines.
+/// The errors and warnings within the subject's own lines, refusals first.
 fn mistakes<'a>(case: &Case, notes: &'a [Note]) -> Vec<&'a Note> {
     let workload = case.workload().filter(|_| case.subject.kind != "Pod" && is_draft(case));
     let meta = workload.map_or(&case.pod().meta, |workload| &workload.meta);
@@ -26,23 +28,27 @@ fn mistakes<'a>(case: &Case, notes: &'a [Note]) -> Vec<&'a Note> {
     let lines = meta.at.line..=meta.at.end_line + if case.pod().meta.damaged { 2 } else { 0 };
     let is_own =
         |note: &&Note| note.severity < Severity::Info && note.at.file == meta.at.file && lines.contains(&note.at.line);
-    notes.iter().filter(is_own).take(MOST_QUOTED).collect()
+    let mut own: Vec<_> = notes.iter().filter(is_own).collect();
+    own.order_by(|note| !note.is_refused);
+    own.truncate(MOST_QUOTED);
+    own
 }
 
 impl Diagnosis {
-    pub(crate) fn quote_mistakes(&mut self, case: &Case, notes: &[Note]) {
+    pub(in crate::report) fn quote_mistakes(&mut self, case: &Case, notes: &[Note]) {
         let own = mistakes(case, notes);
-        let Some((finding, first)) = self.findings.first_mut().zip(own.first()) else { return };
+        let Some(finding) = self.findings.first_mut().filter(|_| !own.is_empty()) else { return };
         finding.places.splice(0..0, own.iter().map(|note| note.at));
         let said = own.iter().map(|note| format!("Line {}: {}", note.at.line, note.text)).collect::<Vec<_>>().join(" ");
-        if would_be_refused(case, notes) {
+        if let Some(line) = refused_line(case, notes) {
             let rest = match case.causes[..] {
                 [Cause::Undecided] | [Cause::Refused(Refusal::Invalid(_))] => String::new(),
                 [Cause::Fits] => format!(" That aside, it {}.", self.verdict),
                 _ => format!(" That aside, it {}. {}", self.verdict, finding.text),
             };
             finding.text = format!("{said} `kubectl apply` would refuse the manifest as it stands.{rest}");
-            self.verdict = format!("has a mistake on line {}", first.at.line);
+            (self.verdict, self.mistake) = (format!("has a mistake on line {line}"), true);
+            (finding.lesson, finding.docs) = (String::new(), super::topics::page("overview/working-with-objects/"));
         } else if matches!(case.outcome, Outcome::Unknown | Outcome::Schedulable) {
             finding.text = format!("{said} {}", finding.text);
         } else {
