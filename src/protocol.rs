@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::report::Report;
-use crate::session::{Goal, Judgement, Opened, Question, Shared};
+use crate::session::{Goal, Judgement, LinkOptions, Opened, Question, Shared};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
@@ -25,8 +25,7 @@ pub enum Request {
     Share {
         text: String,
         question: Question,
-        base: String,
-        anonymise: bool,
+        options: LinkOptions,
     },
     Open {
         link: String,

@@ -60,7 +60,12 @@ impl Node {
 
     pub fn is_control_plane(&self) -> bool {
         let role = |key: &Name| key.starts_with(ROLE_PREFIX) && Purpose::of(key) == Purpose::ControlPlane;
-        self.taints.iter().any(|taint| role(&taint.key)) || self.labels().pairs.iter().any(|label| role(&label.key))
+        self.taints.iter().any(|taint| role(&taint.key))
+            || self
+                .labels()
+                .pairs
+                .iter()
+                .any(|label| role(&label.key) || label.key == "kubernetes.io/role" && label.value == "master")
     }
 
     pub fn pool(&self) -> Option<Name> {

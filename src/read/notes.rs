@@ -15,6 +15,9 @@ pub struct Note {
     /// `kubectl apply` would turn down a manifest with this mistake.
     #[serde(skip)]
     pub is_refused: bool,
+    /// A word of its line, and what was probably meant.
+    #[serde(skip)]
+    pub correction: Option<(String, String)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -36,13 +39,20 @@ pub struct Notes {
 impl Notes {
     pub fn add(&self, severity: Severity, at: Place, text: String) {
         self.count(severity);
-        self.push(Note { severity, text, at, is_refused: false });
+        self.push(Note { severity, text, at, is_refused: false, correction: None });
     }
 
     /// It is shown as an error, but `watch` counts it only if `severity` says that something could not be read.
     pub fn add_refused(&self, severity: Severity, at: Place, text: String) {
         self.count(severity);
-        self.push(Note { severity: Severity::Error, text, at, is_refused: true });
+        self.push(Note { severity: Severity::Error, text, at, is_refused: true, correction: None });
+    }
+
+    /// Adds to the note at this place.
+    pub fn correct(&self, at: Place, written: &str, meant: &str) {
+        if let Some(note) = self.notes.borrow_mut().iter_mut().rfind(|note| note.at == at) {
+            note.correction = Some((written.into(), meant.into()));
+        }
     }
 
     fn count(&self, severity: Severity) {
@@ -54,7 +64,7 @@ impl Notes {
         match notes.len() {
             limits::NOTES => {
                 let text = format!("Only the first {} notes are shown.", limits::NOTES);
-                notes.push(Note { severity: Severity::Info, text, at: new.at, is_refused: false });
+                notes.push(Note { severity: Severity::Info, text, at: new.at, is_refused: false, correction: None });
             }
             count if count < limits::NOTES && !notes.iter().any(|note| note.at == new.at && note.text == new.text) => {
                 notes.push(new);

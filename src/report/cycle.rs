@@ -51,7 +51,10 @@ pub fn stages(case: &Case) -> Vec<Stage> {
             rule => format!("left after {rule}"),
         };
         let left = verdicts.iter().filter(|&&verdict| verdict != Verdict::Rejected).count();
-        stages.push(Stage { caption, left });
+        let is_idle = verdicts.contains(&Verdict::Unknown) && stages.last().is_some_and(|last| last.left == left);
+        if !is_idle || rule == UNSEEN_RULES {
+            stages.push(Stage { caption, left });
+        }
         if left == 0 {
             break;
         }

@@ -1,6 +1,6 @@
 //! The report for an issue tracker. The user's words appear only in code spans and fenced blocks.
 
-use super::{Diagnosis, Report};
+use super::{Diagnosis, Fix, Report};
 use crate::diagnose::Outcome;
 use crate::quote::{code, printable};
 
@@ -30,25 +30,26 @@ fn questions(diagnosis: &Diagnosis) -> impl Iterator<Item = String> + '_ {
     diagnosis.missing.iter().map(|missing| format!("{}\n\n{}", missing.what, fenced("sh", &missing.command)))
 }
 
-fn fixes(diagnosis: &Diagnosis) -> impl Iterator<Item = String> + '_ {
-    diagnosis.fixes.iter().enumerate().map(|(position, fix)| {
-        let command = fix.command.as_ref().map_or_else(String::new, |command| format!("\n\n{}", fenced("sh", command)));
-        let number = if position == 0 { String::new() } else { format!(" {}", position + 1) };
-        format!("**Fix{number}: {}.** {} Cost: {}{command}", fix.title, fix.result, fix.cost)
-    })
+fn proposal(label: &str, fix: &Fix) -> String {
+    let command = fix.command.as_ref().map_or_else(String::new, |command| format!("\n\n{}", fenced("sh", command)));
+    format!("**{label}: {}.** {} Cost: {}{command}", fix.title, fix.result, fix.cost)
 }
 
-/// The first fix, or else what usually helps.
-fn next_step(diagnosis: &Diagnosis) -> Option<String> {
-    fixes(diagnosis).next().or_else(|| Some(format!("**What usually helps:** {}", diagnosis.advice.as_ref()?)))
+/// One fix, or else what usually helps.
+fn next_step(diagnosis: &Diagnosis, fix: usize) -> Option<String> {
+    diagnosis
+        .fixes
+        .get(fix)
+        .map(|fix| proposal("Fix", fix))
+        .or_else(|| Some(format!("**What usually helps:** {}", diagnosis.advice.as_ref()?)))
 }
 
-/// What a maintainer would answer: the cause so far, the first fix, and what to run next.
-pub fn reply(diagnosis: &Diagnosis) -> String {
+/// What a maintainer would answer: the cause so far, a fix, and what to run next.
+pub fn reply(diagnosis: &Diagnosis, fix: usize) -> String {
     let cause = diagnosis.findings.iter().take(1).map(|finding| finding.text.clone());
     let request = match diagnosis.outcome {
         _ if diagnosis.missing.is_empty() => None,
-        outcome if outcome == Outcome::Unknown || next_step(diagnosis).is_none() => {
+        outcome if outcome == Outcome::Unknown || next_step(diagnosis, fix).is_none() => {
             Some("Could you post the output of the following?".to_owned())
         }
         _ => Some("If that does not help, please post the output of the following.".to_owned()),
@@ -56,7 +57,7 @@ pub fn reply(diagnosis: &Diagnosis) -> String {
     [heading(diagnosis)]
         .into_iter()
         .chain(cause)
-        .chain(next_step(diagnosis))
+        .chain(next_step(diagnosis, fix))
         .chain(request)
         .chain(questions(diagnosis).take(3))
         .collect::<Vec<_>>()
@@ -94,9 +95,12 @@ impl Report {
         let parts = [
             Some(heading(diagnosis)),
             diagnosis.findings.first().map(|finding| finding.text.clone()),
-            next_step(diagnosis),
+            next_step(diagnosis, 0),
             table(diagnosis),
-            folded("Other fixes", fixes(diagnosis).skip(1).collect()),
+            folded(
+                "Other fixes",
+                (1..).zip(&diagnosis.fixes).skip(1).map(|(nth, fix)| proposal(&format!("Fix {nth}"), fix)).collect(),
+            ),
             folded("To find out more", questions(diagnosis).collect()),
             folded("Details", details.collect()),
             (link.len() <= LONGEST_LINK).then(|| {

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 pub use model::*;
 pub use wording::terms;
-pub(crate) use wording::{NOT_EXAMINED, cause_key, fix_result, refused_line};
+pub(crate) use wording::{NOT_EXAMINED, cause_key, fix_result, mistakes, refused_line};
 
 use crate::cluster::{Cluster, Form, Truth, implied_workload};
 use crate::diagnose::{Case, Outcome, Placement, Subject, WhatIf};
@@ -184,7 +184,7 @@ impl Diagnosis {
         self.brief = false;
         self.what_if = changes.iter().map(levers::describe).collect();
         self.assumptions = wording::assumptions(case, guesses);
-        self.missing = wording::missing(case);
+        self.missing = if self.mistake { Vec::new() } else { wording::missing(case) };
         self.replicas = placement.map(|placement| replicas(case, placement));
         self.capacity = wording::capacity(case, placement, &WhatIf::waived(changes));
         // Once the cause is known, nodes that cannot be judged add nothing to it.
@@ -216,6 +216,12 @@ impl Diagnosis {
         }
     }
 
+    pub(crate) fn recall_context(&mut self) {
+        const REMINDER: &str = "Add the `--context` or `--kubeconfig` that you used before to each command.";
+        self.missing.iter_mut().take(1).for_each(|first| first.what = format!("{REMINDER} {}", first.what));
+        self.fixes.iter_mut().filter(|fix| fix.command.is_some()).for_each(|fix| fix.cost += &format!(" {REMINDER}"));
+    }
+
     pub(crate) fn add_nodes(&mut self, case: &Case) {
         let (attempt, ranking) = (&case.attempt, &case.attempt.ranking);
         let verdict = |node: usize| {
@@ -238,11 +244,9 @@ impl Diagnosis {
     }
 
     pub(crate) fn add_evidence(&mut self, case: &Case) {
-        let is_sound_draft =
-            wording::is_draft(case) && !case.pod().meta.damaged && !self.mistake && self.fixes.is_empty();
         self.evidence = Some(Evidence {
             node_count: case.world.node_count(),
-            needs_only_nodes: is_sound_draft && case.outcome == Outcome::Unknown && case.world.node_count() == 0,
+            needs_only_nodes: !self.mistake && wording::lacks_only_nodes(case),
             matrix: std::mem::take(&mut self.matrix),
             stages: cycle::stages(case),
             steps: cycle::steps(case, self),
@@ -258,7 +262,7 @@ impl Diagnosis {
                 .collect(),
             event: wording::event_parts(case),
             levers: levers::levers(case),
-            reply: markdown::reply(self),
+            replies: (0..self.fixes.len().max(1)).map(|fix| markdown::reply(self, fix)).collect(),
         });
     }
 }

@@ -152,8 +152,8 @@ pub struct Evidence {
     pub winners: Vec<String>,
     pub event: Vec<EventPart>,
     pub levers: Levers,
-    /// A comment that asks the reporter for what is missing.
-    pub reply: String,
+    /// A comment for the reporter: one for each fix, or just one if there is none.
+    pub replies: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

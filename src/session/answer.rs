@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Question, Session, version};
 use crate::cluster::*;
@@ -170,9 +170,8 @@ impl Session {
                 continue;
             }
             let case = only_case.take().unwrap_or_else(|| Examiner::new(&world, &waived).examine_only(subject));
-            if was_skipped {
-                *diagnosis = Diagnosis { group: diagnosis.group, ..Diagnosis::brief(&case, &reading.notes) };
-            }
+            // In brief it may be a copy of its twin's, which points at the twin's lines.
+            *diagnosis = Diagnosis { group: diagnosis.group, ..Diagnosis::brief(&case, &reading.notes) };
             let owner = (subject.kind == "Pod" && case.outcome != Outcome::AlreadyScheduled)
                 .then(|| Examiner::new(&world, &waived).place_owner(&case))
                 .flatten();
@@ -181,6 +180,9 @@ impl Session {
                 self.add_fixes(&world, &case, &reading.notes, diagnosis);
             }
             reading.cluster_flags(case.pod().meta.at).into_iter().for_each(|flags| diagnosis.aim_commands(flags));
+            if question.had_context {
+                diagnosis.recall_context();
+            }
             if for_page { diagnosis.add_evidence(&case) } else { diagnosis.add_nodes(&case) }
         }
         let schedule_ms = stopwatch.scheduling.get();
@@ -192,6 +194,17 @@ impl Session {
             ..Report::about(&reading, &world.rules, version(&reading, question).minor)
         }
     }
+}
+
+/// One subject for each cause that blocks something, other than this subject's.
+pub(super) fn other_causes(world: &Rc<World>, own: Subject) -> Vec<Case> {
+    let (entries, _) = survey(world, &subjects(&world.cluster), &[], &[], &Stopwatch::new(&|| 0.0, None), false);
+    let mut seen: FxHashSet<_> = entries.iter().filter(|entry| entry.subject == own).map(|entry| &entry.key).collect();
+    let leaders = entries.iter().filter(|entry| entry.diagnosis.outcome.is_blocked() && seen.insert(&entry.key));
+    leaders
+        .take(limits::DETAILED_SUBJECTS)
+        .map(|entry| Examiner::new(world, &[]).examine_only(&entry.subject))
+        .collect()
 }
 
 fn named(cluster: &Cluster, all: &[Subject], question: &Question) -> Option<Subject> {

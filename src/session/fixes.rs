@@ -17,42 +17,45 @@ use crate::report::{self, Diagnosis, fix_result, refused_line};
 use crate::schedule::World;
 use crate::write::{self, Revision};
 
-type Texts = Vec<(u16, String)>;
+pub(super) type Texts = Vec<(u16, String)>;
 
 impl Session {
     /// The editable text with one of the first diagnosis' fixes applied, counting from 0. Changes to objects of a
     /// streamed file are added to the text as documents that supersede them.
     pub fn fixed_text(&mut self, question: &Question, position: usize) -> Option<String> {
         let (world, case) = self.focus_case(question)?;
-        let texts = self.checked_fixes(&world, &case).0.into_iter().nth(position)?.1;
+        let notes = &self.reading().notes;
+        let texts = self.checked_fixes(&world, &case, notes).0.into_iter().nth(position)?.1;
         Some(texts.into_iter().map(|text| text.1).collect::<Vec<_>>().join("---\n"))
     }
 
     pub(super) fn add_fixes(&self, world: &Rc<World>, case: &Case, notes: &[Note], diagnosis: &mut Diagnosis) {
-        let (fixes, cut_short) = self.checked_fixes(world, case);
-        let mut fixes: Vec<_> = fixes.into_iter().map(|fix| fix.0).collect();
-        if let Some(line) = refused_line(case, notes) {
-            fixes
-                .iter_mut()
-                .for_each(|fix| fix.result += &format!(" The mistake on line {line} must be corrected too."));
-        }
-        diagnosis.add_fixes(case, fixes, cut_short);
+        let (fixes, cut_short) = self.checked_fixes(world, case, notes);
+        diagnosis.add_fixes(case, fixes.into_iter().map(|fix| fix.0).collect(), cut_short);
     }
 
-    fn checked_fixes(&self, world: &Rc<World>, case: &Case) -> (Vec<(report::Fix, Texts)>, bool) {
+    fn checked_fixes(&self, world: &Rc<World>, case: &Case, notes: &[Note]) -> (Vec<(report::Fix, Texts)>, bool) {
         let needs_fixing = case.outcome.is_blocked()
             || case.outcome == Outcome::Unknown && !fix::evident_slips(case).is_empty()
             || case.cannot_roll_out();
         let (fixes, cut_short) = if needs_fixing { fix::search(world, case, &[]) } else { Default::default() };
         let mut checked: Vec<_> = fixes.iter().map(|fix| self.check(world, case, fix)).collect();
         checked.order_by(|fix| !fix.0.verified);
+        if let Some(line) = refused_line(case, notes) {
+            checked
+                .iter_mut()
+                .for_each(|fix| fix.0.result += &format!(" The mistake on line {line} must be corrected too."));
+            checked.splice(0..0, self.corrections(case, notes));
+        }
         (checked, cut_short)
     }
 
     fn check(&self, world: &World, case: &Case, fix: &Fix) -> (report::Fix, Texts) {
         let revisions = || fix.draft.revisions(&world.cluster);
         // Reading a streamed file again would take too long, so there the changed model stands for it.
-        let reread = |texts: &Texts| (!self.has_streamed).then(|| self.examine_again(world, texts, case.subject));
+        let reread = |texts: &Texts| {
+            (!self.has_streamed).then(|| self.examine_again(world, texts, case.subject).map(|again| again.0))
+        };
         let mut texts = self.edited(world, revisions(), true);
         let mut again = reread(&texts);
         if again.as_ref().is_some_and(|again| again.as_ref().is_none_or(|again| again.outcome != fix.result.outcome)) {
@@ -130,10 +133,11 @@ impl Session {
         texts
     }
 
-    fn examine_again(&self, world: &World, texts: &Texts, subject: Subject) -> Option<Case> {
-        let changed = build_world(&self.read(texts), world.rules, world.cluster.complete);
+    pub(super) fn examine_again(&self, world: &World, texts: &Texts, subject: Subject) -> Option<(Case, Vec<Note>)> {
+        let reading = self.read(texts);
+        let changed = build_world(&reading, world.rules, world.cluster.complete);
         let subject = Subject::find(&changed.cluster, |id, kind| (id, kind) == (subject.id, subject.kind))?;
-        Some(Examiner::new(&changed, &[]).examine_only(&subject))
+        Some((Examiner::new(&changed, &[]).examine_only(&subject), reading.notes))
     }
 }
 
@@ -169,7 +173,7 @@ fn without_own_notes(documents: &str) -> String {
     documents.split_inclusive('\n').filter(is_kept).collect()
 }
 
-fn hunks(old: &str, new: &str) -> String {
+pub(super) fn hunks(old: &str, new: &str) -> String {
     DiffOptions::new().set_context_len(2).create_patch(old, new).to_string().split_inclusive('\n').skip(2).collect()
 }
 

@@ -2,6 +2,7 @@
 
 mod answer;
 mod challenge;
+mod corrections;
 mod fixes;
 mod sharing;
 
@@ -10,7 +11,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 pub use challenge::{Goal, Judgement};
-pub use sharing::{Opened, Shared, is_link, open_link};
+pub use sharing::{LinkOptions, Opened, Shared, is_link, open_link};
 
 use crate::cluster::{Place, Version};
 use crate::diagnose::WhatIf;
@@ -32,6 +33,9 @@ pub struct Question {
     pub what_if: Vec<WhatIf>,
     /// The finding that is selected on the page.
     pub finding: usize,
+    /// The input that a link was made from chose its cluster with a flag, which the link leaves out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub had_context: bool,
 }
 
 #[derive(Default)]

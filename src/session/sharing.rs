@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::answer::other_causes;
 use super::{Question, Session};
 use crate::cluster::Cluster;
 use crate::diagnose::{Case, WhatIf};
@@ -56,6 +57,16 @@ fn fingerprint(case: &Case) -> impl PartialEq + use<> {
     )
 }
 
+/// How to make a link.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct LinkOptions {
+    /// The address of a podfit site.
+    pub base: String,
+    pub anonymise: bool,
+    /// Also holds a subject for each of the input's other causes.
+    pub every_cause: bool,
+}
+
 /// A link, opened again.
 struct Trial {
     link: String,
@@ -64,15 +75,35 @@ struct Trial {
     faithful: bool,
 }
 
+impl Trial {
+    fn new(mut clusters: Vec<Cluster>, question: &Question, options: &LinkOptions, case: &Case) -> Option<Self> {
+        share::redact(&mut clusters);
+        let mut objects = share::unite(clusters.iter().map(write::all).collect());
+        let mut asked = serde_json::to_value(question).ok()?;
+        if options.anonymise {
+            let signals = clusters.iter().flat_map(|cluster| &cluster.events).filter_map(|event| event.signal());
+            let details: Vec<_> =
+                signals.map(|signal| signal.1.as_str()).filter(|detail| !detail.contains('/')).collect();
+            share::anonymise(&mut objects, &mut asked, &details);
+        }
+        let link = format!("{}{}", options.base.split('#').next().unwrap_or_default(), share::encode(&objects, asked));
+        let opened = open_link(&link)?.ok()?;
+        let mut session = Session::from_text(&opened.text);
+        let faithful =
+            session.focus_case(&opened.question).is_some_and(|again| fingerprint(&again.1) == fingerprint(case));
+        Some(Self { link, opened, session, faithful })
+    }
+}
+
 impl Session {
-    /// `base` is the address of a podfit site. `None` if there is nothing to share.
-    pub fn share(&mut self, question: &Question, base: &str, anonymise: bool) -> Option<Shared> {
-        let (world, (_, case)) = (self.world(question), self.focus_case(question)?);
+    /// `None` if there is nothing to share.
+    pub fn share(&mut self, question: &Question, options: &LinkOptions) -> Option<Shared> {
+        let (world, reading, (_, case)) = (self.world(question), self.reading(), self.focus_case(question)?);
         let (_, unchanged) = self.focus_case(&Question { what_if: Vec::new(), ..question.clone() })?;
-        let version = question.version.clone().or_else(|| Some(super::version(&self.reading(), question).to_string()));
         let question = Question {
             pod: Some(case.subject.id.to_string()).filter(|id| !id.is_empty()),
-            version,
+            version: question.version.clone().or_else(|| Some(super::version(&reading, question).to_string())),
+            had_context: question.had_context || reading.cluster_flags(case.pod().meta.at).is_some(),
             ..question.clone()
         };
         let named: Vec<_> = question
@@ -80,31 +111,14 @@ impl Session {
             .iter()
             .filter_map(|change| if let WhatIf::RemovePod { pod } = change { Some(pod.clone()) } else { None })
             .collect();
-        let attempt = |mut cluster: Cluster| {
-            share::redact(&mut cluster);
-            let (mut objects, mut asked) = (write::all(&cluster), serde_json::to_value(&question).ok()?);
-            if anonymise {
-                let details: Vec<_> = cluster
-                    .events
-                    .iter()
-                    .filter_map(|event| Some(event.signal()?.1.as_str()))
-                    .filter(|detail| !detail.contains('/'))
-                    .collect();
-                share::anonymise(&mut objects, &mut asked, &details);
-            }
-            let link = format!("{}{}", base.split('#').next().unwrap_or_default(), share::encode(&objects, asked));
-            let opened = open_link(&link)?.ok()?;
-            let mut session = Session::from_text(&opened.text);
-            let faithful =
-                session.focus_case(&opened.question).is_some_and(|again| fingerprint(&again.1) == fingerprint(&case));
-            Some(Trial { link, opened, session, faithful })
-        };
-        let trimmed = attempt(share::trim(&world, &unchanged, &named))?;
-        let whole =
-            (!trimmed.faithful).then(|| attempt(world.cluster.clone())).flatten().filter(|whole| whole.faithful);
+        let others = if options.every_cause { other_causes(&world, unchanged.subject) } else { Vec::new() };
+        let parts = [&unchanged].into_iter().chain(&others).map(|own| share::trim(&world, own, &named)).collect();
+        let trimmed = Trial::new(parts, &question, options, &case)?;
+        let whole = (!trimmed.faithful).then(|| Trial::new(vec![world.cluster.clone()], &question, options, &case));
+        let whole = whole.flatten().filter(|whole| whole.faithful);
         let (untrimmed, Trial { link, opened, mut session, faithful }) = (whole.is_some(), whole.unwrap_or(trimmed));
         // A link holds the model, and a mistake that kept something out of the model is lost with it.
-        let lost = refused_line(&case, &self.reading().notes);
+        let lost = refused_line(&case, &reading.notes);
         let warning = lost.map_or_else(String::new, |line| format!("The manifest has a mistake on line {line}, for which kubectl would refuse it. What follows leaves that aside.\n\n"));
         let report = session.explain(&opened.question);
         let json = serde_json::to_string_pretty(&report).ok()?;

@@ -4,8 +4,10 @@ mod anonymise;
 mod format;
 mod redact;
 mod trim;
+mod unite;
 
 pub use anonymise::anonymise;
 pub use format::{decode, encode, find};
 pub use redact::redact;
 pub use trim::trim;
+pub use unite::unite;

@@ -3,21 +3,30 @@
 use leptos::html::Dialog;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use podfit::internal::{LONG_LINK, Request, Response, Shared};
+use podfit::internal::{LONG_LINK, LinkOptions, Request, Response, Shared};
 
 use crate::widgets::{copy_button, download, fold};
 use crate::workspace::Workspace;
 
 pub fn share_button(workspace: Workspace) -> AnyView {
     let dialog = NodeRef::<Dialog>::new();
-    let (anonymise, route) = (RwSignal::new(false), RwSignal::new(String::from("#/s/")));
-    let shared = RwSignal::new(None::<Option<Shared>>);
+    let (anonymise, every_cause, with_fix) = (RwSignal::new(false), RwSignal::new(false), RwSignal::new(false));
+    let (route, shared) = (RwSignal::new(String::from("#/s/")), RwSignal::new(None::<Option<Shared>>));
+    let has_fix = Memo::new(move |_| workspace.fresh_fix().is_some());
+    let has_other_causes = Memo::new(move |_| {
+        let (report, own) = (workspace.report.read(), workspace.diagnosis.read().as_ref().map(|own| own.group));
+        report.iter().flat_map(|report| &report.diagnoses).any(|one| one.outcome.is_blocked() && Some(one.group) != own)
+    });
     let prepare = move || {
+        let fix = untrack(|| workspace.fresh_fix()).filter(|_| !with_fix.get_untracked());
         let request = Request::Share {
-            text: workspace.text.get_untracked(),
+            text: fix.map_or_else(|| workspace.text.get_untracked(), |applied| applied.before),
             question: workspace.pinned_question(),
-            base: crate::route::base(),
-            anonymise: anonymise.get_untracked(),
+            options: LinkOptions {
+                base: crate::route::base(),
+                anonymise: anonymise.get_untracked(),
+                every_cause: every_cause.get_untracked(),
+            },
         };
         spawn_local(async move {
             shared.set(Some(if let Some(Response::Shared(made)) = workspace.call(&request).await {
@@ -32,14 +41,17 @@ pub fn share_button(workspace: Workspace) -> AnyView {
         dialog.get().iter().for_each(|dialog| _ = dialog.show_modal());
         prepare();
     };
-    let toggle = move |event| {
-        anonymise.set(event_target_checked(&event));
-        prepare();
+    let switch = move |label: &'static str, setting: RwSignal<bool>| {
+        let toggle = move |event| {
+            setting.set(event_target_checked(&event));
+            prepare();
+        };
+        view! { <label class="switch"><input type="checkbox" prop:checked=setting on:change=toggle />{label}</label> }
     };
     let body = move || match shared.get() {
         None => view! { <p>"Making the link…"</p> }.into_any(),
         Some(None) => view! { <p role="alert">"This diagnosis is too large to share."</p> }.into_any(),
-        Some(Some(shared)) => details(workspace, shared, &route.get()),
+        Some(Some(shared)) => details(workspace, shared, &route.get(), every_cause.get_untracked()),
     };
     view! {
         <button disabled=move || workspace.diagnosis.read().is_none() on:click=open>"Share"</button>
@@ -54,15 +66,17 @@ pub fn share_button(workspace: Workspace) -> AnyView {
                     <option value="#/exercise/">"As an exercise, with the answer hidden"</option>
                     <option value="#/embed/s/">"For an iframe"</option>
                 </select>
-                <label class="switch"><input type="checkbox" on:change=toggle />"Replace names and label values"</label>
+                {switch("Replace names and label values", anonymise)}
+                {move || has_other_causes.get().then(|| switch("Put the other causes in the link too", every_cause))}
             </div>
+            {move || has_fix.get().then(|| view! { <p class="notice">"You applied a fix. The link shows the problem with its fixes, unless you choose otherwise."<br />{switch("Share the input with the fix applied", with_fix)}</p> })}
             {body}
         </dialog>
     }
     .into_any()
 }
 
-fn details(workspace: Workspace, shared: Shared, route: &str) -> AnyView {
+fn details(workspace: Workspace, shared: Shared, route: &str, every_cause: bool) -> AnyView {
     let subject =
         workspace.diagnosis.get_untracked().map(|diagnosis| diagnosis.subject.clone()).filter(|own| !own.is_empty());
     let is_cut = shared.contents.contains('…');
@@ -87,7 +101,7 @@ fn details(workspace: Workspace, shared: Shared, route: &str) -> AnyView {
             {copy_button("Copy as JSON", "", move || json.clone())}
             <button on:click=move |_| _ = download("diagnosis.podfit", &saved)>"Save as a file"</button>
         </div>
-        <p class="muted">{subject.map(|subject| view! { "It covers "<code>{subject}</code>" alone. " })}"It holds only scheduling fields: no environment values, commands, Secret or ConfigMap data, other annotations, addresses or prose."</p>
+        <p class="muted">{subject.map(|subject| view! { "It covers "<code>{subject}</code>" and its replicas"{if every_cause { ", and one workload for each other cause. " } else { ". " }} })}"It holds only scheduling fields: no environment values, commands, Secret or ConfigMap data, other annotations, addresses or prose."</p>
         {fold("Exactly what it contains", move || view! { <pre class="contents" tabindex="0">{contents.clone()}</pre> }.into_any())}
     }
     .into_any()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use podfit::internal::{Diagnosis, Evidence, Opened, Place, Question, Report, Request, Response};
+use podfit::internal::{Diagnosis, Evidence, Fix, Opened, Place, Question, Report, Request, Response};
 use web_sys::File;
 
 use crate::bridge::Editor;
@@ -25,10 +25,18 @@ pub struct Workspace {
     /// The name of the file being streamed, and how much of all files is done.
     pub progress: RwSignal<Option<(String, f64)>>,
     pub editor: StoredValue<Option<Editor>, LocalStorage>,
-    /// The title of the fix that was just applied, and the text that it gave.
-    pub applied: RwSignal<Option<(String, String)>>,
+    pub applied: RwSignal<Option<Applied>>,
     asking: RwSignal<Asking>,
     is_lesson: bool,
+}
+
+/// A fix changes the input and not the cluster, so what others are told is still about the input before it.
+#[derive(Clone)]
+pub struct Applied {
+    pub fix: Fix,
+    pub reply: String,
+    pub before: String,
+    pub after: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -91,6 +99,16 @@ impl Workspace {
                 .map(pick)
                 .unwrap_or_default()
         })
+    }
+
+    /// The fix that was applied, for as long as it is the last change.
+    pub fn fresh_fix(self) -> Option<Applied> {
+        self.applied.read().as_ref().filter(|applied| *self.text.read() == applied.after).cloned()
+    }
+
+    pub fn reply(self, fix: usize) -> String {
+        let diagnosis = self.diagnosis.get_untracked();
+        diagnosis.and_then(|diagnosis| diagnosis.evidence.as_ref()?.replies.get(fix).cloned()).unwrap_or_default()
     }
 
     pub fn is_busy(self) -> bool {

@@ -62,7 +62,7 @@ test("each of several causes can be opened", async ({ page, site }) => {
     await page.getByRole("list", { name: "Causes" }).getByRole("button", { name: subject }).click();
     await expect(verdict(page)).toContainText(subject);
   }
-  await page.getByText("Choose among all").click();
+  await page.getByText(/^All \d+ pods and workloads/).click();
   await page.getByRole("list", { name: "Pods and workloads" }).getByRole("button", { name: "ml/inference" }).click();
   await expect(verdict(page)).toContainText("ml/inference");
   await expectAccessible(page);
@@ -84,6 +84,10 @@ test("a fix is applied and undone", async ({ page, site }) => {
   await page.getByRole("button", { name: "Apply fix 1" }).click();
   await expect(verdict(page)).toContainText("media/transcoder fits");
   await expect(editor(page)).toContainText("cpu: 1820m # the encoder is single-pass");
+  await page.getByRole("button", { name: "Share" }).click();
+  await page.getByText("Exactly what it contains").click();
+  await expect(page.locator("dialog .contents")).toContainText("cpu: 2500m");
+  await page.getByRole("button", { name: "Close" }).click();
   await page.getByRole("button", { name: "Undo" }).click();
   await expect(verdict(page)).toContainText("does not fit");
   await expect(editor(page)).toContainText("cpu: 2500m");

@@ -23,7 +23,7 @@ test("a lesson is completed, with a wrong guess on the way", async ({ page, site
   await paste(page, file("public/lessons/04-selectors/cluster.yaml").toString().replace("    disk: ssd\n", ""));
   await expect(page.getByText("Not yet.").locator("..")).toContainText("must keep asking");
   await paste(page, file("public/lessons/04-selectors/solution.yaml").toString());
-  await expect(page.getByText("Solved.")).toBeVisible();
+  await expect(page.getByText("Solved.")).toBeInViewport();
   await expectAccessible(page);
   await page.getByRole("link", { name: "Open this cluster in Diagnose" }).click();
   await expect(verdict(page)).toContainText("default/db does not fit");

@@ -211,3 +211,25 @@ fn advice_stands_in_only_where_no_fix_could_be_checked() {
     assert!(event.fixes.is_empty() && event.advice.unwrap().starts_with("Lower the pod's request"));
     assert_eq!(first(&pod_and_node("", TOO_BIG), &whole()).advice, None);
 }
+
+#[test]
+fn a_misspelt_word_is_corrected_where_it_stands() {
+    let cases = [
+        ("    resources: {requests: {memory: 1GB}} # 1GB is plenty\n", "1GB}", "1Gi}"),
+        ("    resources:\n      request: {cpu: 1}\n", "request:", "requests:"),
+        ("    resources: {limits: {ram: 1Gi}}\n", "ram", "memory"),
+    ];
+    for (container, written, meant) in cases {
+        let text = pod_and_node("", container);
+        assert!(first(&text, &whole()).fixes[0].verified, "{text}");
+        assert_eq!(Session::from_text(&text).fixed_text(&whole(), 0).unwrap(), text.replace(written, meant));
+    }
+}
+
+#[test]
+fn a_replica_points_at_its_own_lines() {
+    let text = read("tests/data/confusions/more-replicas-than-nodes.whole.yaml");
+    let mut session = Session::from_text(&text);
+    let lines: Vec<_> = session.explain(&whole()).diagnoses.iter().map(|one| one.findings[0].places[0].line).collect();
+    assert!(lines.len() == 2 && lines[0] != lines[1], "{lines:?}");
+}

@@ -63,7 +63,7 @@ fn a_manifest_that_would_be_refused_says_so_first_with_or_without_nodes() {
         let got = first(&text, &Question::default());
         assert_eq!(got.verdict, "has a mistake on line 9");
         assert!(got.findings[0].text.contains("would refuse"), "{text}");
-        let shared = Session::from_text(&text).share(&Question::default(), "", false).unwrap();
+        let shared = Session::from_text(&text).share(&Question::default(), &Default::default()).unwrap();
         assert!(!shared.faithful && shared.markdown.starts_with("The manifest has a mistake on line 9"));
     }
     assert_eq!(explain(DEPLOYMENT).notes, []);

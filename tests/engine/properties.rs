@@ -1,7 +1,7 @@
 //! Seeded property tests.
 
 use fastrand::Rng;
-use podfit::internal::{Outcome, Question, Session};
+use podfit::internal::{LinkOptions, Outcome, Question, Session};
 use serde::Deserialize;
 
 use crate::support::*;
@@ -146,7 +146,8 @@ fn no_text_panics_the_engine() {
             let question = Question { complete: rng.bool(), ..Question::default() };
             let report = Session::from_text(&text).explain_for_page(&question, &|| 0.0);
             assert!(report.diagnoses.iter().all(|diagnosis| !diagnosis.findings.is_empty()), "{text}");
-            from_bytes(text.as_bytes(), 100, true).share(&question, "", true);
+            from_bytes(text.as_bytes(), 100, true)
+                .share(&question, &LinkOptions { anonymise: true, every_cause: true, base: String::new() });
         }
     }
 }

@@ -1,11 +1,11 @@
-use podfit::internal::{Opened, Outcome, Question, Session, Shared, open_link};
+use podfit::internal::{LinkOptions, Opened, Outcome, Question, Session, Shared, open_link};
 
 use crate::support::*;
 
 const BASE: &str = "https://example.org/podfit/";
 
 fn share(text: &str, question: &Question, anonymise: bool) -> Shared {
-    Session::from_text(text).share(question, BASE, anonymise).unwrap()
+    Session::from_text(text).share(question, &LinkOptions { base: BASE.into(), anonymise, every_cause: false }).unwrap()
 }
 
 fn open(link: &str) -> Opened {
@@ -144,4 +144,27 @@ fn a_message_that_was_cut_is_marked_once() {
     let shared = share("failed to run Kubelet: the token hunter2 has expired", &Question::default(), false);
     assert!(shared.markdown.contains("`failed to run Kubelet …`") && shared.markdown.contains("journalctl"));
     assert_eq!(share(&shared.contents, &Question::default(), false).contents, shared.contents);
+}
+
+#[test]
+fn one_link_can_hold_every_cause() {
+    let text = ["tests/data/confusions/cordons-where-the-volumes-are.whole.yaml", "public/examples/typo.yaml"]
+        .map(read)
+        .join("---\n");
+    let causes = |text: &str| {
+        let blocked =
+            Session::from_text(text).explain(&whole()).diagnoses.into_iter().filter(|d| d.outcome.is_blocked());
+        blocked.map(|diagnosis| (diagnosis.subject.clone(), gist(&diagnosis))).collect::<Vec<_>>()
+    };
+    let options = LinkOptions { every_cause: true, ..LinkOptions::default() };
+    let shared = Session::from_text(&text).share(&whole(), &options).unwrap();
+    assert_eq!((causes(&shared.contents), causes(&text).len()), (causes(&text), 3));
+    assert!(causes(&share(&text, &whole(), false).contents).len() < 3);
+}
+
+#[test]
+fn a_link_recalls_a_context_without_naming_it() {
+    let text = "$ kubectl --context acme-prod get pods\nNAME    READY   STATUS    RESTARTS   AGE\nweb-0   0/1     Pending   0          5m\n";
+    let markdown = share(text, &Question::default(), false).markdown;
+    assert!(markdown.contains("Add the `--context`") && !markdown.contains("acme-prod"), "{markdown}");
 }

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::{CommandFactory, Parser};
-use podfit::internal::{LONG_LINK, Outcome, Question, Report, Session, Shared, decode, printable};
+use podfit::internal::{LONG_LINK, LinkOptions, Outcome, Question, Report, Session, Shared, decode, printable};
 
 use args::{Cli, Command, Options, Sharing};
 
@@ -112,8 +112,8 @@ fn status(report: &Report, question: &Question) -> Result<u8, String> {
 
 fn share(session: &mut Session, question: &Question, sharing: &Sharing) -> Result<Shared, String> {
     status(&session.explain(question), question)?;
-    let shared =
-        session.share(question, &sharing.base, sharing.anonymise).ok_or("the diagnosis is too large for a link")?;
+    let options = LinkOptions { base: sharing.base.clone(), anonymise: sharing.anonymise, every_cause: false };
+    let shared = session.share(question, &options).ok_or("the diagnosis is too large for a link")?;
     if shared.untrimmed {
         eprintln!(
             "podfit: to give the same diagnosis, the link holds the scheduling fields of every object in the input"

@@ -196,6 +196,11 @@ fn shortlist(fixes: &mut Vec<Fix>) {
     fixes.order_by(|fix| {
         (fix.result.outcome != Outcome::Schedulable, fix.result.shortfall().is_some(), disturbance(&fix.remedies))
     });
+    // With two simple and whole fixes to choose from, the far-fetched and the partial are noise.
+    let is_simple = |fix: &Fix| fix.remedies.len() <= 2 && fix.result.shortfall().is_none();
+    if fixes.iter().take(2).filter(|fix| is_simple(fix)).count() == 2 {
+        fixes.retain(is_simple);
+    }
     // Adding nodes keeps its place, however it ranks.
     while fixes.len() > MOST_FIXES {
         fixes.remove(fixes.iter().rposition(|fix| !adds_nodes(&fix.remedies)).unwrap_or(MOST_FIXES));

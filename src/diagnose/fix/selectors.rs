@@ -131,7 +131,18 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
         .tolerations
         .iter()
         .any(|own| own.key == label.key || !own.value.is_empty() && own.value == label.value);
-    let intent = if is_meant { DRASTIC + 1 } else { THE_PODS_INTENT };
+    // So do replicas that run with it.
+    let is_meant = is_meant
+        || case.world.seated_pods().any(|other| {
+            case.pod().shares_owner(case.world.pod(other))
+                && case
+                    .world
+                    .pod(other)
+                    .node_selector
+                    .iter()
+                    .any(|own| (own.key, own.value) == (label.key, label.value))
+        });
+    let intent = if is_meant { 2 * DRASTIC } else { THE_PODS_INTENT };
     let slip = near_miss(&case.world, label.key, label.value);
     let actual = node.labels().label(label.key).filter(|own| own.value != UNSEEN_VALUE);
     let (pod, namespaces) = (case.pod(), &case.world.cluster.namespaces);

@@ -80,6 +80,13 @@ impl<'v> Field<'v> {
         self.notes.add_refused(severity, self.at(), text);
     }
 
+    /// `meant` is what to write instead of `written`, if that can be guessed.
+    pub fn refuse_word(self, severity: Severity, text: String, written: &str, meant: Option<&str>) {
+        let hint = meant.map_or_else(String::new, |meant| format!(" Did you mean {}?", code(meant)));
+        self.refuse(severity, text + &hint);
+        meant.into_iter().for_each(|meant| self.notes.correct(self.at(), written, meant));
+    }
+
     fn mistyped(self, expected: &str) {
         let (found, hint) = match self.value.map(|value| &value.data) {
             Some(Data::Plain(text) | Data::Text(text)) if text.contains(UNRENDERED) => {
@@ -184,14 +191,10 @@ impl<'v> Field<'v> {
         let text = self.text()?;
         let quantity = Quantity::parse(text);
         if quantity.is_none() {
-            let hint = likely_quantity(text).map_or_else(
-                || " Amounts look like `500m` or `2Gi`.".into(),
-                |meant| format!(" Did you mean {}?", code(meant)),
-            );
-            self.refuse(
-                Severity::Error,
-                format!("{} is not a valid amount.{hint}", code(format!("{}: {text}", self.key))),
-            );
+            let meant = likely_quantity(text);
+            let example = if meant.is_some() { "" } else { ", such as `500m` or `2Gi`" };
+            let problem = format!("{} is not a valid amount{example}.", code(format!("{}: {text}", self.key)));
+            self.refuse_word(Severity::Error, problem, text, meant.as_deref());
         }
         quantity
     }
@@ -201,11 +204,8 @@ impl<'v> Field<'v> {
         let text = self.text().filter(|text| !text.is_empty())?;
         let found = words.iter().copied().find(|word| *word == text);
         if found.is_none() {
-            let hint = nearest(text, words).map_or_else(String::new, |word| format!(" Did you mean `{word}`?"));
-            self.refuse(
-                Severity::Error,
-                format!("{} must be one of {}, not {}.{hint}", code(self.key), words.join(", "), code(text)),
-            );
+            let problem = format!("{} must be one of {}, not {}.", code(self.key), words.join(", "), code(text));
+            self.refuse_word(Severity::Error, problem, text, nearest(text, words));
         }
         found
     }
@@ -233,7 +233,12 @@ impl<'v> Field<'v> {
                     format!("{} is in the wrong place. It belongs {home}.", code(entry.key)),
                 );
             } else if let Some(meant) = nearest(entry.key, known) {
-                entry.refuse(Severity::Warning, format!("{} is not a field. Did you mean `{meant}`?", code(entry.key)));
+                entry.refuse_word(
+                    Severity::Warning,
+                    format!("{} is not a field.", code(entry.key)),
+                    entry.key,
+                    Some(meant),
+                );
             } else if is_stray(entry.key) {
                 entry.refuse(Severity::Warning, format!("{} is not a field here.", code(entry.key)));
             }

@@ -46,13 +46,16 @@ pub fn in_pod(object: Field) {
                 || text.parse::<i64>().is_ok())
         {
             entry.refuse(Severity::Warning, format!("Put {} in quotes: a label's value must be a string.", code(text)));
+            entry.notes.correct(entry.at(), text, &format!("\"{text}\""));
         }
     }
 }
 
 fn in_resources(resources: Field) {
-    resources
-        .check_all_keys::<core::ResourceRequirements>(&[(&["cpu", "memory"], "under `requests` or `limits`")], &[]);
+    resources.check_all_keys::<core::ResourceRequirements>(
+        &[(&["cpu", "memory"], "under `requests` or `limits`, indented two spaces further than that word")],
+        &[],
+    );
     const LISTS: [&str; 2] = ["requests", "limits"];
     let is_foreign = |entry: &Field| !LISTS.contains(&entry.key) && !Resource::named(entry.key).suits_a_container();
     let lists = LISTS.map(|key| resources.peek(key)).into_iter().filter(|list| list.is_map());
@@ -63,8 +66,8 @@ fn in_resources(resources: Field) {
             "disk" | "storage" => Some("ephemeral-storage"),
             _ => nearest(entry.key, &["cpu", "memory", "ephemeral-storage"]),
         };
-        let hint = meant.map_or_else(String::new, |meant| format!(" Did you mean `{meant}`?"));
-        entry.refuse(Severity::Warning, format!("{} is not a resource that a pod can ask for.{hint}", code(entry.key)));
+        let text = format!("{} is not a resource that a pod can ask for.", code(entry.key));
+        entry.refuse_word(Severity::Warning, text, entry.key, meant);
     }
 }
 
@@ -108,6 +111,7 @@ fn in_api_version(object: Field, kind: &str, current: &str) {
     if let Some(own) = version.name_if_rendered().filter(|own| *own != current && !own.contains('.')) {
         let text = format!("In current Kubernetes, the `apiVersion` of a {kind} is `{current}`, not {}.", code(own));
         version.refuse(Severity::Warning, text);
+        version.notes.correct(version.at(), &own, current);
     }
 }
 

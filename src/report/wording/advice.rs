@@ -38,7 +38,7 @@ pub fn advice(case: &Case, cause: &Finding) -> Option<String> {
             "Make room where the fewest replicas run, raise `maxSkew`, or set `whenUnsatisfiable: ScheduleAnyway`."
         }
         "volume-zone" => {
-            "A volume cannot move, so add a worker node where it is. If you can do without its data, replace the claim so that a new volume is made where the workers are."
+            "A volume cannot move, so add a worker node that can reach it, in the same zone. If you can do without its data, make a new claim instead, with a storage class that has `volumeBindingMode: WaitForFirstConsumer`: its volume is then made where the pod lands."
         }
         "volume-unbound" => {
             "Get the claim a volume: it needs a storage class with a running provisioner, or a free volume that matches it."

@@ -42,11 +42,11 @@ pub fn not_joined(case: &Case) -> Finding {
     let said = code(failed.map_or("", |found| &found.0.message));
     let next = if failed.is_some_and(|found| is_kubelet_error(found.0)) {
         format!(
-            "The kubelet{host} exits as it starts: {said}. Correct that in the settings that new machines start with; the pod needs no change."
+            "The kubelet{host} exits as it starts: {said}. Correct that error in the configuration that new nodes are given. The pod itself needs no change."
         )
     } else {
         format!(
-            "The sign of it is {said}{host}. Look at the new machine's boot and kubelet logs, its credentials, and its route to the API server."
+            "The log or event says {said}{host}. Look at the new machine's boot and kubelet logs, its credentials, and its route to the API server."
         )
     };
     finding("nodes-not-joined", [text, next], failed.into_iter().chain(asked).map(|found| found.0.at))

@@ -152,10 +152,12 @@ impl<'a> Blocked<'a> {
             if case.world.node(nearest).is_control_plane() { "control-plane " } else { "" },
         );
         (!obstacles.is_empty()).then(|| match (alike, within.len()) {
-            (1, 1) => format!("The {role}node {own} is there, but it is {verdict}."),
-            (1, _) => format!("The best node there, {own}, is {verdict}."),
-            (some, all) if some == all => format!("The {some} {role}nodes there, such as {own}, are {verdict}."),
-            (some, _) => format!("The {some} nodes there that would otherwise suit it, such as {own}, are {verdict}."),
+            (1, 1) => format!("The {role}node {own} can reach its volume, but is {verdict}."),
+            (1, _) => format!("The best node that can reach its volume, {own}, is {verdict}."),
+            (some, all) if some == all => {
+                format!("The {some} {role}nodes that can reach its volume are {verdict}, such as {own}.")
+            }
+            (some, _) => format!("The {some} suitable nodes that can reach its volume are {verdict}, such as {own}."),
         })
     }
 
@@ -273,11 +275,11 @@ pub fn conflict(case: &Case, conflict: &Conflict) -> Finding {
     let own_code = code_of(&column.demand);
     if own_code != "node-selector" {
         let origins = narrowing.iter().map(|other| origin(case, &other.demand));
-        return finding(
-            own_code,
-            blocked.sentences().into_iter().chain([blocked.others(&narrowing)]).chain(origins),
-            places,
-        );
+        let mut sentences = blocked.sentences();
+        // A volume's place is no fault in itself; what is wrong with the nodes there comes first.
+        let is_within_reach = column.demand.is_volume_location() && column.answers.contains(&Answer::Met);
+        sentences.insert(if is_within_reach { 0 } else { sentences.len() }, blocked.others(&narrowing));
+        return finding(own_code, sentences.into_iter().chain(origins), places);
     }
     let imposed = members.iter().any(|member| is_from_namespace(case, &member.demand));
     let sentences = if narrowing.is_empty() { blocked.sentences() } else { labels_never_meet(case, &members, imposed) };
@@ -299,8 +301,10 @@ fn labels_never_meet(case: &Case, members: &[&Column], imposed: bool) -> Vec<Str
         )
     };
     let all = if members.len() == 2 { "both" } else { "all" };
-    let mut sentences =
-        vec![format!("No node has {all} of the labels that it needs: {}.", listed(members.iter().map(matching)))];
+    let mut sentences = vec![format!(
+        "No node has {all} of the labels that the pod selects: {}.",
+        listed(members.iter().map(matching))
+    )];
     sentences.extend(members.iter().map(|member| origin(case, &member.demand)));
     if !imposed && case.pod().meta.live && members.iter().any(|member| matches!(member.demand, Demand::Label(_))) {
         let annotation =

@@ -89,7 +89,9 @@ pub fn summary(case: &Case) -> Option<Finding> {
             rules => format!("{} ({rules})", clause(census, tally)),
         }
     };
-    let clauses = ordered.iter().skip(usize::from(is_decoded)).map(with_rule).collect::<Vec<_>>().join("; ");
+    let mut clauses: Vec<_> = ordered.iter().skip(usize::from(is_decoded)).map(with_rule).collect();
+    clauses.dedup();
+    let clauses = clauses.join("; ");
     let opening = match (is_decoded, clauses.is_empty()) {
         (true, true) => String::new(),
         (true, false) => format!("The scheduler also reports that {clauses}."),

@@ -57,7 +57,7 @@ pub fn undecided(case: &Case) -> Finding {
         () if pod.meta.form <= Form::Table => {
             "The input shows that the pod is waiting, but not why. Its events will say.".into()
         }
-        () if open.is_empty() && super::is_draft(case) && super::resources::odd_requests(case).next().is_none() => {
+        () if super::lacks_only_nodes(case) => {
             "No mistake was found in the manifest. Whether it fits depends on the nodes, and the input shows none."
                 .into()
         }

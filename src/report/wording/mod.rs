@@ -25,7 +25,7 @@ pub use assumed::assumptions;
 pub use census::event_parts;
 pub use demand::{UNSEEN_RULES, code_of, has, label, place_of, rule_of, wants};
 pub use missing::missing;
-pub use mistake::{is_draft, refused_line};
+pub use mistake::{is_draft, mistakes, refused_line};
 pub use topics::{score_name, score_reason, terms};
 pub use workload::capacity;
 
@@ -137,6 +137,11 @@ fn has_only_a_slip(case: &Case) -> bool {
         && resources::odd_requests(case).next().is_some()
 }
 
+pub fn lacks_only_nodes(case: &Case) -> bool {
+    let is_sound = is_draft(case) && !case.pod().meta.damaged && !has_only_a_slip(case);
+    is_sound && case.world.node_count() == 0 && matches!(case.causes[..], [Cause::Undecided])
+}
+
 pub fn verdict(case: &Case) -> String {
     let partly = case.placement.as_ref().filter(|placement| placement.wanted > 1 && placement.placed() > 0);
     match (case.outcome, partly) {
@@ -169,6 +174,7 @@ pub fn verdict(case: &Case) -> String {
         (Outcome::NotAttempted, _) => "is not being scheduled".into(),
         (Outcome::AlreadyScheduled, _) => "already has a node".into(),
         (Outcome::Unknown, _) if has_only_a_slip(case) => "probably has the wrong unit in a request".into(),
+        (Outcome::Unknown, _) if lacks_only_nodes(case) => "looks right, and needs nodes to be tried on".into(),
         (Outcome::Unknown, _) => "may or may not fit".into(),
     }
 }
@@ -296,7 +302,7 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
         (None, _) if case.outcome.is_blocked() => UNCONFIRMED.into(),
         (None, _) => match case.attempt.nodes_where(Truth::Unknown) {
             open if open.is_empty() => {
-                "That corrects it. Whether a node then fits depends on what the input does not show.".into()
+                "That corrects it. The input shows too little to tell whether the pod then fits.".into()
             }
             mut open => {
                 // Nodes that were in doubt all along owe nothing to the fix.
@@ -304,10 +310,7 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
                 if open.iter().any(was_closed) {
                     open.retain(was_closed);
                 }
-                format!(
-                    "It could then run on {}, unless something that is not shown stops it.",
-                    node_names(case, &open)
-                )
+                format!("It should then fit on {}, though that could not be fully checked.", node_names(case, &open))
             }
         },
     }

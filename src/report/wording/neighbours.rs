@@ -127,6 +127,13 @@ pub fn explain(blocked: &Blocked) -> Vec<String> {
         (Demand::PodAffinity, _) => vec![wants(case, demand), affinity(blocked)],
         (&Demand::PodAntiAffinity(nth), Some((node, near))) if !near.is_empty() => {
             let is_per_node = case.pod().anti_affinity.required[nth].topology_key == HOSTNAME;
+            if is_per_node
+                && blocked.nodes.len() > 1
+                && near.iter().all(|&other| case.pod().shares_owner(case.world.pod(other)))
+            {
+                let full = format!("Only one replica may run on a node, and {} has one already.", blocked.scope());
+                return vec![full, wants(case, demand), rollout(case)];
+            }
             let (has_one, beside) = if is_per_node { ("runs one", "on") } else { ("has one in its domain", "near") };
             let example = match pod_names(case, near) {
                 pods if blocked.nodes.len() == 1 => format!(": {pods}"),

@@ -106,7 +106,7 @@ pub fn odd_requests(case: &Case) -> impl Iterator<Item = Finding> {
     evident_slips(case).into_iter().map(|(entry, meant)| {
         let (written, meant) = (code(entry.quantity), code(meant));
         let text = match entry.resource {
-            Resource::Cpu => format!("The cpu request {written} means that many whole cores."),
+            Resource::Cpu => format!("The cpu request {written} means {} whole cores.", entry.quantity),
             _ => format!("The memory request {written} is next to nothing, because `m` means thousandths of a byte."),
         };
         finding("suspicious-request", [text, format!("{meant} was probably meant.")], [entry.at])

@@ -3,6 +3,7 @@
 use super::demand::label;
 use super::topics::score_edge;
 use super::{count, finding, node_names};
+use crate::cluster::ZONE;
 use crate::diagnose::capacity::{copies, growth};
 use crate::diagnose::twins;
 use crate::diagnose::{Case, Outcome, Placement, nearest_nodes};
@@ -109,13 +110,20 @@ pub fn capacity(case: &Case, placement: Option<&Placement>, waived: &[String]) -
         let pool = node
             .pool()
             .map_or_else(|| format!("like {}", code(node.name())), |pool| format!("of the pool {}", code(pool)));
+        let mut locations = case.attempt.columns.iter().filter(|column| column.demand.is_volume_location()).peekable();
+        let is_tied = locations.peek().is_some() && locations.all(|column| !column.unmet(growth.like));
+        let zone = node
+            .labels()
+            .value_of(ZONE)
+            .filter(|_| is_tied)
+            .map_or_else(String::new, |zone| format!(" in {}", code(zone)));
         let daemons = if growth.daemons > 0 {
             format!(", counting {} on each", count(growth.daemons, "DaemonSet pod"))
         } else {
             String::new()
         };
         match growth.needed {
-            Ok(number) => format!("{} {pool} would place {them}{daemons}.", count(number, "more node")),
+            Ok(number) => format!("{} {pool}{zone} would place {them}{daemons}.", count(number, "more node")),
             Err(Some(demand)) => {
                 format!("More nodes {pool} would not help: a new one also fails on {}{daemons}.", label(case, &demand))
             }

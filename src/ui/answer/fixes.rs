@@ -3,7 +3,7 @@ use leptos::task::spawn_local;
 use podfit::internal::{Fix, Request, Response};
 
 use crate::widgets::{command, prose};
-use crate::workspace::Workspace;
+use crate::workspace::{Applied, Workspace};
 
 pub fn fixes(workspace: Workspace) -> impl IntoView {
     let fixes = workspace.part(|diagnosis| diagnosis.fixes.clone());
@@ -21,15 +21,17 @@ pub fn fixes(workspace: Workspace) -> impl IntoView {
 }
 
 fn fix(workspace: Workspace, position: usize, fix: Fix) -> AnyView {
-    let title = fix.title.clone();
+    let chosen = fix.clone();
     let apply = move |_| {
-        let (question, title) = (workspace.pinned_question(), title.clone());
-        let request = Request::Fix { text: workspace.text.get_untracked(), question: question.clone(), position };
+        let (question, before) = (workspace.pinned_question(), workspace.text.get_untracked());
+        let (fix, reply) = (chosen.clone(), workspace.reply(position));
+        let request = Request::Fix { text: before.clone(), question: question.clone(), position };
         spawn_local(async move {
-            if let Some(Response::Text(Some(text))) = workspace.call(&request).await {
+            if let Some(Response::Text(Some(after))) = workspace.call(&request).await {
                 workspace.question.set(question);
-                workspace.text.set(text.clone());
-                workspace.applied.set(Some((title, text)));
+                workspace.text.set(after.clone());
+                workspace.applied.set(Some(Applied { fix, reply, before, after }));
+                document().query_selector(".answer").ok().flatten().iter().for_each(|pane| pane.set_scroll_top(0));
             }
         });
     };
@@ -60,27 +62,30 @@ fn fix(workspace: Workspace, position: usize, fix: Fix) -> AnyView {
 
 /// Replicas all get the same change, which is shown once.
 fn without_repeats(diff: &str) -> String {
-    let (mut seen, mut shown, mut repeats) = (Vec::new(), String::new(), 0);
+    let (mut seen, mut shown, mut repeats) = (Vec::new(), String::new(), false);
     for hunk in diff.split("\n@@").map(|hunk| hunk.split_once('\n').map_or("", |(_, lines)| lines)) {
         let change: String =
             hunk.lines().filter(|line| line.starts_with(['+', '-'])).flat_map(str::split_whitespace).collect();
         if seen.contains(&change) {
-            repeats += 1;
+            repeats = true;
         } else {
             shown += &format!("@@\n{}\n", hunk.trim_end());
             seen.push(change);
         }
     }
-    if repeats > 0 { format!("{shown}⋯ and the same in {repeats} more") } else { shown }
+    if repeats { shown + "⋯ and the same for the others" } else { shown }
 }
 
-/// Offers to undo a fix for as long as it is the last change.
+/// Offers to undo a fix, and keeps its command at hand.
 pub fn applied(workspace: Workspace) -> impl IntoView {
     let undo = move |_| workspace.editor.get_value().iter().for_each(|editor| editor.undo());
     move || {
-        let (title, _) = workspace.applied.get().filter(|(_, text)| *workspace.text.read() == *text)?;
-        Some(
-            view! { <p class="notice done row spread nowrap" role="status"><span>"Applied to the input: "{prose(&title)}</span><button on:click=undo>"Undo"</button></p> },
-        )
+        let Fix { title, command: own, .. } = workspace.fresh_fix()?.fix;
+        Some(view! {
+            <div class="notice done" role="status">
+                <div class="row spread nowrap"><span>"Applied to the input: "{prose(&title)}</span><button on:click=undo>"Undo"</button></div>
+                {own.map(|own| view! { <details><summary>"Your cluster is unchanged until you run the command"</summary>{command(own)}</details> })}
+            </div>
+        })
     }
 }

@@ -47,10 +47,10 @@ fn answer(workspace: Workspace) -> AnyView {
         {fixes::fixes(workspace)}
         {sample::offer(workspace)}
         {missing(workspace)}
-        {scores::scores(workspace)}
         {replicas(workspace)}
         {nodes::nodes(workspace)}
         {said(workspace)}
+        {scores::scores(workspace)}
         {interactive}
     }
     .into_any()
@@ -60,7 +60,7 @@ fn answer(workspace: Workspace) -> AnyView {
 pub fn verdict(workspace: Workspace, linked: bool) -> AnyView {
     let heading = workspace.part(|diagnosis| Some((diagnosis.name(), diagnosis.verdict.clone(), diagnosis.tone())));
     let (findings, assumptions) = (workspace.part(|d| d.findings.clone()), workspace.part(|d| d.assumptions.clone()));
-    let reply = workspace.evidence(|evidence| evidence.reply.clone());
+    let reply = move || untrack(|| workspace.fresh_fix()).map_or_else(|| workspace.reply(0), |applied| applied.reply);
     let finding = move |(position, finding): (usize, Finding)| {
         let Finding { text, places, lesson, docs, .. } = finding;
         let has_places = !places.is_empty();
@@ -71,7 +71,7 @@ pub fn verdict(workspace: Workspace, linked: bool) -> AnyView {
         let links = linked.then(|| {
             view! {
                 <span class="finding-links">
-                    {(position == 0).then(|| copy_button("Copy as a reply", "reply", move || reply.get_untracked()))}
+                    {(position == 0).then(|| copy_button("Copy as a reply", "reply", reply))}
                     {has_places.then(|| view! { <button class="link" on:click=reveal>"Show in the input"</button> })}
                     {(!lesson.is_empty()).then(|| view! { <a href=format!("#/learn/{lesson}")>"Lesson"</a> })}
                     <a href=docs target="_blank" rel="noopener noreferrer">"Kubernetes docs"</a>
@@ -103,7 +103,7 @@ fn missing(workspace: Workspace) -> impl IntoView {
         (!missing.read().is_empty()).then(|| view! {
             <section class="panel">
                 <h3>"To find out more"</h3>
-                {missing.get().into_iter().map(|missing| view! { <p class="muted tight">{missing.what}</p>{command(missing.command)} }).collect_view()}
+                {missing.get().into_iter().map(|missing| view! { <p class="muted tight">{prose(&missing.what)}</p>{command(missing.command)} }).collect_view()}
             </section>
         })
     }

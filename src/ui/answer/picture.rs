@@ -9,8 +9,8 @@ const MOST_DOTS: usize = 30;
 const MOST_NODES: usize = 24;
 
 pub fn pod(pod: &PodPicture) -> AnyView {
-    let name = if pod.name.is_empty() { "The pod".into() } else { pod.name.clone() };
-    view! { <div class="waiting-pod"><strong>{name}</strong><span>{prose(&pod.wants.join(" "))}</span></div> }
+    let name = pod.name.clone();
+    view! { <div class="waiting-pod"><span><span class="muted">"Pending pod "</span><strong>{name}</strong></span><span>{prose(&pod.wants.join(" "))}</span></div> }
         .into_any()
 }
 
@@ -41,7 +41,7 @@ fn node(node: &NodePicture, steps: &[Step]) -> AnyView {
     let chip = |class: &'static str, text: &String| view! { <span class=class>{text.clone()}</span> };
     view! {
         <li class="box" class:out=removed.is_some() class:chosen=is_chosen>
-            <div class="row spread"><strong class="node-name">{node.name.clone()}</strong><span class="muted">{node.size.clone()}</span></div>
+            <div class="row spread"><span><span class="muted">"Node "</span><strong class="node-name">{node.name.clone()}</strong></span><span class="muted">{node.size.clone()}</span></div>
             <div class="usage" aria-hidden="true">{node.pods.iter().map(fill).collect_view()}</div>
             <ul class="plain tenants">{node.pods.iter().map(tenant).collect_view()}</ul>
             <div class="chips">{node.labels.iter().map(|label| chip("chip", label)).collect_view()}{node.taints.iter().map(|taint| chip("chip taint", taint)).collect_view()}</div>
@@ -64,7 +64,7 @@ pub fn replicas(replicas: Replicas) -> AnyView {
     };
     let left = replicas.wanted.saturating_sub(replicas.placed);
     view! {
-        <p class="tight">{format!("{} of {} replicas of ", replicas.placed.min(replicas.wanted), replicas.wanted)}<code>{replicas.workload.clone()}</code>" have a place."</p>
+        <p class="tight">{format!("{} of {} replicas of ", replicas.placed.min(replicas.wanted), replicas.wanted)}<code>{replicas.workload.clone()}</code>" run or would fit."</p>
         <ul class="plain boxes">
             {replicas.by_node.iter().take(MOST_NODES).map(node).collect_view()}
             {(left > 0).then(|| view! { <li class="box out"><strong>"No place"</strong><p class="tight bad"><span aria-hidden="true">{dots("✕", left)}</span>{left}</p></li> })}

@@ -3,10 +3,15 @@
 use leptos::prelude::*;
 use podfit::internal::{Ranked, ScorePart};
 
-use crate::widgets::percent;
+use crate::widgets::{fold, percent};
 use crate::workspace::Workspace;
 
 pub fn scores(workspace: Workspace) -> impl IntoView {
+    let is_ranked = workspace.evidence(|evidence| !evidence.ranking.is_empty());
+    move || is_ranked.get().then(|| fold("How the nodes scored", move || chart(workspace).into_any()))
+}
+
+fn chart(workspace: Workspace) -> impl IntoView {
     let ranking = workspace.evidence(|evidence| evidence.ranking.clone());
     move || {
         let ranking = ranking.get();
@@ -31,11 +36,8 @@ pub fn scores(workspace: Workspace) -> impl IntoView {
         };
         let key = |(nth, part): (usize, &ScorePart)| view! { <li><i class=format!("series-{nth}")></i><span><strong>{part.name.clone()}". "</strong>{part.why.clone()}</span></li> };
         Some(view! {
-            <section class="panel">
-                <h3>"Why this node"</h3>
-                <ol class="plain ranking">{ranking.iter().map(row).collect_view()}</ol>
-                <ul class="plain legend" aria-label="The parts of a score, from left to right">{best.parts.iter().enumerate().map(key).collect_view()}</ul>
-            </section>
+            <ol class="plain ranking">{ranking.iter().map(row).collect_view()}</ol>
+            <ul class="plain legend" aria-label="The parts of a score, from left to right">{best.parts.iter().enumerate().map(key).collect_view()}</ul>
         }.into_any())
     }
 }

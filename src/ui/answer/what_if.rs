@@ -152,15 +152,15 @@ fn node_levers(workspace: Workspace) -> AnyView {
     };
     view! {
         <div class="row">
-            <select aria-label="Node" node_ref=node>{move || options(names.get())}</select>
+            <label class="row nowrap">"Node"<select node_ref=node>{move || options(names.get())}</select></label>
             <button on:click=cordon>"Cordon or uncordon"</button>
             <span class="row nowrap">
-                <button on:click=copy>"Add copies:"</button>
-                <input type="number" aria-label="Number of copies" min="1" max="5000" value="1" node_ref=count />
+                <input type="number" aria-label="Number of nodes to add" min="1" max="5000" value="1" node_ref=count />
+                <button on:click=copy>"Add nodes like it"</button>
             </span>
         </div>
         <div class="row" hidden=move || pods.read().is_empty()>
-            <select aria-label="Running pod" node_ref=pod>{move || options(pods.get())}</select>
+            <label class="row nowrap">"Pod"<select node_ref=pod>{move || options(pods.get())}</select></label>
             <button on:click=move |_| add(workspace, WhatIf::RemovePod { pod: chosen(pod) })>"Remove this pod"</button>
         </div>
     }

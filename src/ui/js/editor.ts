@@ -2,7 +2,7 @@
 
 import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
-import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { HighlightStyle, indentService, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Range, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
@@ -45,6 +45,12 @@ function lineStarts(doc: Text, { line, end_line }: Place): number[] {
 const showStartOfPaste = EditorState.transactionExtender.of((change) => {
   const isLong = change.isUserEvent("input.paste") && change.newDoc.length - change.startState.doc.length > LONG_PASTE;
   return isLong ? { effects: EditorView.scrollIntoView(change.startState.selection.main.from) } : null;
+});
+
+/** The grammar cannot tell that a key with nothing under it yet is about to get something. */
+const indentUnderKey = indentService.of((context, position) => {
+  const opening = /^( *(?:- )?)[^#]*:\s*$/.exec(context.lineAt(position, -1).text)?.[1];
+  return opening === undefined ? undefined : opening.length + 2;
 });
 
 const colours = HighlightStyle.define([
@@ -93,7 +99,7 @@ export class Editor {
       parent: host.shadowRoot ?? host.attachShadow({ mode: "open" }),
       extensions: [
         [lineNumbers(), lintGutter(), history(), keymap.of([...defaultKeymap, ...historyKeymap])],
-        [yaml(), syntaxHighlighting(colours), theme, highlights, regions],
+        [indentUnderKey, yaml(), syntaxHighlighting(colours), theme, highlights, regions],
         placeholder("Paste YAML, kubectl output or a thread."),
         EditorView.contentAttributes.of({ "aria-label": "Input", tabindex: "0" }),
         EditorView.domEventHandlers({ paste: divertLarge, drop: (event) => Boolean(event.dataTransfer?.files.length) }),
@@ -124,7 +130,8 @@ export class Editor {
     this.view.dispatch({
       changes,
       annotations: isolateHistory.of("full"),
-      effects: EditorView.scrollIntoView(from, { y: "center" }),
+      // Filling an empty editor must not scroll the page to it.
+      effects: old ? EditorView.scrollIntoView(from, { y: "center" }) : [],
     });
   }
 

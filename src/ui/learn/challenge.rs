@@ -24,23 +24,28 @@ pub fn challenge(lesson: &'static Lesson, next: Option<&'static Lesson>) -> AnyV
         });
     });
     let onward = move || {
-        let (address, label) = next.map_or(("#/".into(), "Diagnose a pod of your own".into()), |next| {
-            (format!("#/learn/{}", next.slug), format!("Next: {}", next.title))
-        });
+        let (address, label) =
+            next.map_or(("#/".into(), "Try your own pod"), |next| (format!("#/learn/{}", next.slug), "Next lesson"));
         view! { <a class="button primary" href=address>{label}</a> }
     };
-    let status = move || {
-        judgement.get().filter(|_| *workspace.text.read() != lesson.cluster).map(|Judgement { solved, text }| view! {
-            <p class="notice" class:done=solved><strong>{if solved { "Solved. " } else { "Not yet. " }}</strong>{prose(&text)}</p>
-            {solved.then(onward)}
-        })
+    let judged = Memo::new(move |_| judgement.get().filter(|_| *workspace.text.read() != lesson.cluster));
+    let is_solved = move || judged.read().as_ref().is_some_and(|judged| judged.solved);
+    let status = move || match judged.get() {
+        None => view! { <p class="muted">"Edit the YAML below. The result shows here as you type."</p> }.into_any(),
+        Some(Judgement { solved, text }) => view! {
+            <p><strong>{if solved { "Solved. " } else { "Not yet. " }}</strong>{prose(&text)}</p>
+        }
+        .into_any(),
     };
     view! {
         <section class="panel challenge">
             <h3>"Challenge"</h3>
             <p>{prose(&lesson.challenge)}</p>
+            <div class="notice judgement" class:done=is_solved class:idle=move || judged.read().is_none()>
+                <div role="status" tabindex="0">{status}</div>
+                {move || is_solved().then(onward)}
+            </div>
             {crate::editor::editor(workspace)}
-            <div role="status">{status}</div>
             <ol class="hints" aria-live="polite">{move || lesson.hints.iter().take(hints.get()).map(|hint| view! { <li>{prose(hint)}</li> }).collect_view()}</ol>
             <div class="row">
                 <button disabled=move || { hints.get() >= lesson.hints.len() } on:click=move |_| *hints.write() += 1>"Show a hint"</button>

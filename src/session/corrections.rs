@@ -1,0 +1,50 @@
+//! Fixes for a misspelt word. The model never held that word, so these edit the text itself.
+
+use super::Session;
+use super::fixes::{Texts, hunks};
+use crate::diagnose::{Case, Outcome};
+use crate::quote::code;
+use crate::read::Note;
+use crate::report::{Fix, mistakes, refused_line};
+
+impl Session {
+    pub(super) fn corrections(&self, case: &Case, notes: &[Note]) -> Vec<(Fix, Texts)> {
+        let own = mistakes(case, notes).into_iter().filter(|_| refused_line(case, notes).is_some());
+        own.filter_map(|note| self.correction(case, note)).collect()
+    }
+
+    fn correction(&self, case: &Case, note: &Note) -> Option<(Fix, Texts)> {
+        let ((written, meant), mut texts) = (note.correction.as_ref()?, self.texts.clone());
+        let (_, text) = texts.iter_mut().find(|text| text.0 == note.at.file)?;
+        let old = text.clone();
+        let start: usize = old.split_inclusive('\n').take((note.at.line as usize).checked_sub(1)?).map(str::len).sum();
+        let start = start + find_word(old[start..].lines().next()?, written)?;
+        text.replace_range(start..start + written.len(), meant);
+        let diff = hunks(&old, text);
+        // Reading a streamed file again would take too long.
+        let again = (!self.has_streamed).then(|| self.examine_again(&case.world, &texts, case.subject)).flatten();
+        let verified = again.is_some_and(|(again, notes)| {
+            again.outcome == Outcome::Schedulable && refused_line(&again, &notes).is_none()
+        });
+        let fix = Fix {
+            title: format!("Write {} instead of {} on line {}", code(meant), code(written), note.at.line),
+            verified,
+            partial: false,
+            result: if verified { "Checked: it then fits." } else { "That corrects this mistake." }.into(),
+            cost: "None, if that is what was meant.".into(),
+            diff,
+            command: None,
+        };
+        Some((fix, texts))
+    }
+}
+
+/// Where the word stands on its own, if it does so just once before any comment.
+fn find_word(line: &str, word: &str) -> Option<usize> {
+    let line = line.split(" #").next()?;
+    let is_part = |c: char| c.is_alphanumeric() || "./-_".contains(c);
+    let stands_alone =
+        |&start: &usize| !line[..start].ends_with(is_part) && !line[start + word.len()..].starts_with(is_part);
+    let mut starts = line.match_indices(word).map(|found| found.0).filter(stands_alone);
+    starts.next().filter(|_| starts.next().is_none())
+}
