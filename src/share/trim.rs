@@ -57,11 +57,11 @@ pub fn trim(world: &World, case: &Case, named: &[String]) -> Cluster {
         node.capacity.0.retain(|entry| resources.contains(&entry.resource) && entry.resource.is_extended());
     }
     for other in cluster.pods.iter_mut().map(Rc::make_mut) {
-        let is_subject = other.id() == case.subject.id;
+        let (is_subject, is_waiting) = (other.id() == case.subject.id, !other.is_placed());
         other.meta.labels.pairs.retain(|label| keys.contains(&label.key) || label.key.starts_with("kueue"));
         other.volumes.retain(|volume| match volume.source {
             VolumeSource::Image(_) => has_images && is_subject,
-            _ => volume.is_storage() && (is_subject || roles.volumes),
+            _ => volume.is_storage() && (is_subject || is_waiting || roles.volumes),
         });
         for container in other.containers_mut() {
             container.image = if has_images && is_subject { container.image } else { Name::default() };

@@ -10,8 +10,9 @@ use crate::route::{self, Route};
 use crate::workspace::Workspace;
 use crate::{answer, input, learn, share, storage};
 
-const LINK_NOTICE: &str = "# Rebuilt from a link, which holds only the scheduling fields of the original.
-# `podfit:` says what the original did not show, and `…` marks text that was left out.
+const LINK_NOTICE: &str = "# Rebuilt from a link, which holds only scheduling fields.
+# `podfit:` notes what the original input did not show.
+# `…` marks text that was left out.
 ---
 ";
 

@@ -69,7 +69,7 @@ pub fn share_button(workspace: Workspace) -> AnyView {
                 {switch("Replace names and label values", anonymise)}
                 {move || has_other_causes.get().then(|| switch("Put the other causes in the link too", every_cause))}
             </div>
-            {move || has_fix.get().then(|| view! { <p class="notice">"You applied a fix. The link shows the problem with its fixes, unless you choose otherwise."<br />{switch("Share the input with the fix applied", with_fix)}</p> })}
+            {move || has_fix.get().then(|| view! { <p class="notice">"This shares the problem as it was before you applied the fix, with the fixes listed."<br />{switch("Share the fixed input instead", with_fix)}</p> })}
             {body}
         </dialog>
     }

@@ -24,8 +24,7 @@ pub fn challenge(lesson: &'static Lesson, next: Option<&'static Lesson>) -> AnyV
         });
     });
     let onward = move || {
-        let (address, label) =
-            next.map_or(("#/".into(), "Try your own pod"), |next| (format!("#/learn/{}", next.slug), "Next lesson"));
+        let (address, label) = next.map_or(("#/".into(), "Finish"), |next| (format!("#/learn/{}", next.slug), "Next"));
         view! { <a class="button primary" href=address>{label}</a> }
     };
     let judged = Memo::new(move |_| judgement.get().filter(|_| *workspace.text.read() != lesson.cluster));
