@@ -1,6 +1,6 @@
 use super::{
-    Labels, Meta, Name, NodeAffinity, Place, Purpose, ROLE_PREFIX, Requirement, ResourceList, Seen, Taint, Truth,
-    Version,
+    BETA_ZONE, Labels, Meta, Name, NodeAffinity, Place, Purpose, ROLE_PREFIX, Requirement, ResourceList, Seen, Taint,
+    Truth, Version, ZONE,
 };
 
 /// Labels by which the common installers and clouds name a node pool, the most telling first.
@@ -66,6 +66,10 @@ impl Node {
                 .pairs
                 .iter()
                 .any(|label| role(&label.key) || label.key == "kubernetes.io/role" && label.value == "master")
+    }
+
+    pub fn zone(&self) -> Option<Name> {
+        self.labels().value_of(ZONE).or_else(|| self.labels().value_of(BETA_ZONE))
     }
 
     pub fn pool(&self) -> Option<Name> {

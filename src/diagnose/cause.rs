@@ -6,7 +6,7 @@ use super::testimony::{by_suspicion, node_count, same_rule};
 use super::{Case, Outcome};
 use crate::admit::Refusal;
 use crate::cluster::*;
-use crate::schedule::{Answer, Demand, DeviceTrouble};
+use crate::schedule::{Answer, Column, Demand, DeviceTrouble};
 
 #[derive(Clone)]
 pub enum Cause {
@@ -172,9 +172,16 @@ fn filters(case: &Case) -> (Outcome, Vec<Cause>) {
     (Outcome::Unschedulable, [Cause::Reported(blamed.clone())].into_iter().chain(also).chain(disagreement).collect())
 }
 
-/// Whether the scheduler names the rule that the simulation blames.
+/// Whether the scheduler names the rule that the simulation blames. It counts each node under the first filter that
+/// fails, so it cannot name a volume's location if earlier ones fail everywhere.
 fn agrees(case: &Case, conflict: &Conflict, census: &Census) -> bool {
-    let column = &case.attempt.columns[conflict.blocker];
+    let (columns, blocker) = (&case.attempt.columns, &case.attempt.columns[conflict.blocker]);
+    let fails_earlier = |node: usize| columns.iter().any(|other| other.plugin < blocker.plugin && other.unmet(node));
+    let is_hidden = blocker.demand.is_volume_location() && (0..case.world.node_count()).all(fails_earlier);
+    names(census, blocker) || is_hidden && conflict.narrowing.iter().any(|&other| names(census, &columns[other]))
+}
+
+fn names(census: &Census, column: &Column) -> bool {
     let reason =
         column.answers.iter().find_map(|answer| if let Answer::Unmet(reason) = answer { Some(*reason) } else { None });
     let is_claim = |reason: Reason| (Reason::ClaimMissing..=Reason::VolumeMissing).contains(&reason);

@@ -121,7 +121,13 @@ fn most_telling(simulation: &Simulation, open: &[usize]) -> Option<Vec<usize>> {
     let (columns, nodes) = (&simulation.attempt.columns, simulation.world.node_count());
     let is_lasting = |&c: &usize| blame(simulation, &columns[c]) <= A_CORDON || columns[c].demand.is_volume_location();
     let found = smallest(columns, open, nodes)?;
-    if found.len() == 1 || found.iter().all(is_lasting) {
+    let is_ever_met = |c: usize| match columns[c].demand {
+        Demand::Resource(resource, asked) => {
+            simulation.world.loads.iter().any(|load| load.allocatable.get(resource) >= asked)
+        }
+        _ => false,
+    };
+    if matches!(found[..], [only] if !is_ever_met(only)) || found.iter().all(is_lasting) {
         return Some(found);
     }
     smallest(columns, &open.iter().copied().filter(is_lasting).collect::<Vec<_>>(), nodes).or(Some(found))

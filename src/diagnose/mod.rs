@@ -4,6 +4,7 @@ pub mod capacity;
 mod cause;
 mod conflict;
 pub mod fix;
+pub mod growth;
 mod hunch;
 pub mod node_pool;
 mod placement;

@@ -34,6 +34,8 @@ pub enum Severity {
 pub struct Notes {
     notes: RefCell<Vec<Note>>,
     errors: Cell<usize>,
+    /// A mistake that accounts for the errors on the lines around it.
+    cause: Cell<Option<Place>>,
 }
 
 impl Notes {
@@ -48,6 +50,11 @@ impl Notes {
         self.push(Note { severity: Severity::Error, text, at, is_refused: true, correction: None });
     }
 
+    pub fn add_cause(&self, at: Place, text: String) {
+        self.add_refused(Severity::Error, at, text);
+        self.cause.set(Some(at));
+    }
+
     /// Adds to the note at this place.
     pub fn correct(&self, at: Place, written: &str, meant: &str) {
         if let Some(note) = self.notes.borrow_mut().iter_mut().rfind(|note| note.at == at) {
@@ -60,6 +67,11 @@ impl Notes {
     }
 
     fn push(&self, new: Note) {
+        if new.is_refused
+            && self.cause.get().is_some_and(|at| at.file == new.at.file && at.line.abs_diff(new.at.line) <= 1)
+        {
+            return;
+        }
         let mut notes = self.notes.borrow_mut();
         match notes.len() {
             limits::NOTES => {

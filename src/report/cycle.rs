@@ -128,6 +128,9 @@ pub fn steps(case: &Case, diagnosis: &Diagnosis) -> Vec<Step> {
             ..step(&format!("Score: {}", score_name(column.plugin).to_lowercase()), text)
         });
     }
+    if ranking.nodes.len() == 1 {
+        steps.push(step("Score", "Only one node is left, so there is nothing to compare.".into()));
+    }
     let scores = steps.last().map(|last| last.scores.clone()).unwrap_or_default();
     steps.push(match (&diagnosis.preemption, case.outcome) {
         (Some(plan), _) => {

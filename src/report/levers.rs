@@ -1,7 +1,7 @@
 //! What can be switched, dragged or removed in a what-if.
 
 use super::wording::{amount, count, label};
-use super::{Levers, RequestLever};
+use super::{Levers, NodeLever, RequestLever};
 use crate::cluster::*;
 use crate::diagnose::{Case, WhatIf, nearest_nodes};
 use crate::quote::code;
@@ -47,12 +47,15 @@ pub fn levers(case: &Case) -> Levers {
             .map(|column| (label(case, &column.demand), WhatIf::Waive { demand: column.demand.key() }))
             .collect(),
         requests: case.pod().named_resources().into_iter().filter_map(lever).collect(),
-        nodes: nearest
-            .iter()
-            .map(|&node| (world.node(node).name().to_string(), world.node(node).cordoned == Some(true)))
-            .collect(),
+        nodes: nearest.iter().map(|&node| node_lever(world.node(node))).collect(),
         pods: tenants.take(MOST_CHOICES).map(|pod| pod.id().to_string()).collect(),
     }
+}
+
+fn node_lever(node: &Node) -> NodeLever {
+    let parts: Vec<_> =
+        node.pool().into_iter().chain(node.zone()).chain([node.name()]).map(|part| part.as_str()).collect();
+    NodeLever { name: node.name().to_string(), shown: parts.join(" · "), is_cordoned: node.cordoned == Some(true) }
 }
 
 pub fn describe(change: &WhatIf) -> String {

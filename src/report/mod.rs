@@ -65,11 +65,11 @@ fn inventory(cluster: &Cluster) -> Vec<String> {
     let (storage, policies, devices) = (&cluster.storage, &cluster.policies, &cluster.devices);
     let placed = cluster.pods.iter().filter(|pod| pod.is_placed()).count();
     let kinds = [
-        (cluster.pods.len() - placed, "waiting pod"),
+        (cluster.pods.len() - placed, "Pending pod"),
         (cluster.workloads.len(), "workload"),
         (cluster.nodes.len(), "node"),
-        (placed, "placed pod"),
-        (cluster.events.len(), "event"),
+        (placed, "scheduled pod"),
+        (cluster.events.len(), "message"),
         (cluster.namespaces.len(), "namespace"),
         (storage.claims.values().filter(|claim| claim.meta.form != Form::Mention).count(), "claim"),
         (storage.volumes.len(), "volume"),

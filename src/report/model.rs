@@ -273,9 +273,16 @@ pub struct EventPart {
 pub struct Levers {
     pub demands: Vec<(String, WhatIf)>,
     pub requests: Vec<RequestLever>,
-    /// Name, and whether it is cordoned.
-    pub nodes: Vec<(String, bool)>,
+    pub nodes: Vec<NodeLever>,
     pub pods: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NodeLever {
+    pub name: String,
+    /// The name, with its zone and pool.
+    pub shown: String,
+    pub is_cordoned: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -158,6 +158,10 @@ impl Column {
 }
 
 impl Demand {
+    pub fn is_selector(&self) -> bool {
+        matches!(self, Self::Label(_) | Self::Expression(_) | Self::AnyTerm(_) | Self::ProfileAffinity(_))
+    }
+
     /// Unlike room on a node, where a volume is cannot be changed.
     pub fn is_volume_location(&self) -> bool {
         matches!(self, Self::VolumeAffinity { .. } | Self::VolumeZone { .. })

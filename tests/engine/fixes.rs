@@ -217,6 +217,7 @@ fn a_misspelt_word_is_corrected_where_it_stands() {
     let cases = [
         ("    resources: {requests: {memory: 1GB}} # 1GB is plenty\n", "1GB}", "1Gi}"),
         ("    resources:\n      request: {cpu: 1}\n", "request:", "requests:"),
+        ("    resources:\n      limits:\n        memory: 1Gi\n        cpu:1\n", "cpu:1", "cpu: 1"),
         ("    resources: {limits: {ram: 1Gi}}\n", "ram", "memory"),
     ];
     for (container, written, meant) in cases {

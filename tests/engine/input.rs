@@ -37,6 +37,11 @@ fn mistakes_are_named_with_their_line_and_the_likely_intent() {
         (pod_and_node("", "").replacen("v1", "apps/v1", 1), 1, "of a Pod is `v1`"),
         (DEPLOYMENT.replace("Deployment", "DaemonSet") + "  replicas: 2\n", 10, "one pod on each node"),
         (pod_and_node("", "    resources:\n      limits:\n        requests: {cpu: 1}\n"), 11, "level with `limits`"),
+        (
+            pod_and_node("", "    resources:\n      limits:\n        cpu:1\n        memory: 1Gi\n"),
+            11,
+            "`cpu:1` needs a space",
+        ),
         (DEPLOYMENT.replace("apps/v1", "extensions/v1beta1"), 1, "is `apps/v1`"),
         (DEPLOYMENT.replace("matchLabels: {app: web}", "matchLabels: {app: api}"), 5, "must match the labels"),
         (DEPLOYMENT.replace("  selector: {matchLabels: {app: web}}\n", ""), 4, "needs a `selector`"),

@@ -147,3 +147,12 @@ fn commands_go_to_the_cluster_that_the_pod_was_seen_in() {
         "kubectl --context staging -n default describe pod web-0"
     );
 }
+
+#[test]
+fn an_event_that_never_got_as_far_as_the_volume_does_not_contradict_it() {
+    let event = "0/2 nodes are available: 1 Insufficient memory, 1 node(s) didn't match Pod's node affinity/selector.";
+    let text = read("tests/data/confusions/pool-outside-the-volumes-zone.whole.yaml") + "---\n" + event;
+    for question in [whole(), Question::default()] {
+        assert_eq!(gist(&first(&text, &question)).2, ["volume-zone", "scheduler-event"]);
+    }
+}

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::cluster::*;
-use crate::diagnose::capacity::new_node;
+use crate::diagnose::growth::new_node;
 use crate::diagnose::{Source, Subject};
 use crate::limits;
 use crate::write::{Revision, Target};

@@ -196,18 +196,21 @@ fn shortlist(fixes: &mut Vec<Fix>) {
     fixes.order_by(|fix| {
         (fix.result.outcome != Outcome::Schedulable, fix.result.shortfall().is_some(), disturbance(&fix.remedies))
     });
-    // With two simple and whole fixes to choose from, the far-fetched and the partial are noise.
+    // Beside simple and whole fixes, the far-fetched and the partial are noise.
     let is_simple = |fix: &Fix| fix.remedies.len() <= 2 && fix.result.shortfall().is_none();
     if fixes.iter().take(2).filter(|fix| is_simple(fix)).count() == 2 {
         fixes.retain(is_simple);
+    } else if fixes.first().is_some_and(is_simple) {
+        fixes.retain(|fix| fix.remedies.len() == 1 || fix.result.shortfall().is_none());
     }
     // Adding nodes keeps its place, however it ranks.
     while fixes.len() > MOST_FIXES {
         fixes.remove(fixes.iter().rposition(|fix| !adds_nodes(&fix.remedies)).unwrap_or(MOST_FIXES));
     }
     // Giving up a safeguard is offered only when there is little else.
-    if fixes.len() > 2 && disturbance(&fixes[0].remedies) < disturbs::A_SAFEGUARD {
-        fixes.retain(|fix| disturbance(&fix.remedies) < disturbs::A_SAFEGUARD);
+    let (is_safe, are_few) = (|fix: &Fix| disturbance(&fix.remedies) < disturbs::A_SAFEGUARD, fixes.len() <= 2);
+    if fixes.first().is_some_and(is_safe) {
+        fixes.retain(|fix| is_safe(fix) || are_few && fix.remedies.len() == 1);
     }
 }
 

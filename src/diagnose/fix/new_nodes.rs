@@ -1,9 +1,9 @@
 //! The remedy of adding nodes.
 
 use super::selectors::labels_for;
-use super::{Kind, Remedy, disturbs::*};
+use super::{Draft, Kind, Remedy, disturbs::*};
 use crate::cluster::*;
-use crate::diagnose::capacity::{growth, pools};
+use crate::diagnose::growth::{Growth, growth, pools};
 use crate::diagnose::{Case, twins};
 use crate::quote::code;
 use crate::schedule::Demand;
@@ -12,23 +12,30 @@ use crate::schedule::filters::volume_zone::zone_labels;
 /// More nodes of an existing pool if that helps, else one with the labels that the pod and its volumes need.
 pub fn remedies(case: &Case) -> Vec<Remedy> {
     let missing = case.placement.as_ref().map_or_else(|| twins::waiting(case), |placement| placement.still_to_place());
-    let cost = "More machines cost money. An autoscaler does this for you if the pool may grow.";
-    let fewest =
-        |pods| growth(case, pods, &[]).into_iter().filter_map(|growth| Some((growth.needed.ok()?, growth.like))).min();
+    let fewest = |pods| growth(case, pods, &[]).into_iter().filter(|own| own.needed.is_ok()).min_by_key(Growth::count);
     let growing = fewest(missing).or_else(|| (missing > 1 && case.placement.is_none()).then(|| fewest(1))?);
-    if let Some((count, like)) = growing {
-        let like = case.world.node(like).name();
-        let title = if count == 1 {
-            format!("Add a node like {}", code(like))
-        } else {
-            format!("Add {count} nodes like {}", code(like))
-        };
-        return vec![
-            Remedy::new(NEW_NODES, title, cost, move |draft| draft.add_nodes(like, count, |_| {}))
-                .of_kind(Kind::AddsNodes),
-        ];
-    }
-    let Some(&model) = pools(case).first() else { return Vec::new() };
+    growing.and_then(more_of_a_pool).or_else(|| of_a_new_kind(case)).into_iter().collect()
+}
+
+fn more_of_a_pool(growth: Growth) -> Option<Remedy> {
+    let (count, zones, models) = (growth.count()?, growth.zones(), growth.needed.ok()?);
+    let nodes = if count == 1 { "a node".into() } else { format!("{count} nodes") };
+    let first = &models.first()?.0;
+    let kind = first
+        .pool()
+        .map_or_else(|| format!("like {}", code(first.name())), |pool| format!("to the pool {}", code(pool)));
+    let cost = "More machines cost money. An autoscaler does this for you if the pool may grow.";
+    let add = move |draft: &mut Draft| {
+        for (model, count) in &models {
+            let zones = || model.labels().pairs.iter().filter(|label| label.key.ends_with("zone"));
+            draft.add_nodes(model.name(), *count, |node| zones().for_each(|zone| node.meta.labels.set(*zone)));
+        }
+    };
+    Some(Remedy::new(NEW_NODES, format!("Add {nodes} {kind}{zones}"), cost, add).of_kind(Kind::AddsNodes))
+}
+
+fn of_a_new_kind(case: &Case) -> Option<Remedy> {
+    let &model = pools(case).first()?;
     let volumes = &case.world.cluster.storage.volumes;
     let first_term =
         |affinity: &NodeAffinity| affinity.terms.first().map(|term| term.expressions.clone()).unwrap_or_default();
@@ -60,9 +67,9 @@ pub fn remedies(case: &Case) -> Vec<Remedy> {
                     && Purpose::of(&label.key) != Purpose::ControlPlane
             })
     };
-    let Some(labels) = labels_for(model.labels(), &wanted).filter(can_be_new) else { return Vec::new() };
+    let labels = labels_for(model.labels(), &wanted).filter(can_be_new)?;
     let (like, listed) = (model.name(), labels.iter().map(code).collect::<Vec<_>>().join(" and "));
-    vec![
+    Some(
         Remedy::new(
             NEW_NODES,
             format!("Add a node like {}, but with {listed}", code(like)),
@@ -72,5 +79,5 @@ pub fn remedies(case: &Case) -> Vec<Remedy> {
             },
         )
         .of_kind(Kind::AddsNodes),
-    ]
+    )
 }

@@ -174,8 +174,7 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
 /// OpenShift clusters often send every pod to the workers by default, and an empty annotation exempts a namespace.
 fn override_default_selector(label: Label) -> Remedy {
     let title = format!("Exempt the namespace from the default selector that probably added {}", code(label));
-    let cost =
-        "Every new pod in the namespace loses that selector. This pod keeps it, so it must be replaced by a new one.";
+    let cost = "It affects every new pod in the namespace, and this pod must be created again.";
     Remedy::new(THE_POD, title, cost, move |draft| {
         draft.namespace(|space| space.selector = Some(ImposedSelector { labels: Vec::new(), openshift: true }));
         draft.only_pod(|pod| pod.node_selector.retain(|own| own.key != label.key));

@@ -51,6 +51,10 @@ pub fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
 
 fn scratch(case: &Case, claim: Name) -> Option<Remedy> {
     let volume = case.pod().volumes.iter().find(|volume| claim_name(case.pod(), volume) == Some(claim))?.name;
+    // A StatefulSet's claim template overrides a volume of the same name.
+    let is_from_template = case.pod().owner.is_some_and(|owner| owner.kind == "StatefulSet")
+        && claim == format!("{volume}-{}", case.pod().id().name).as_str();
+    (!is_from_template).then_some(())?;
     let cost = "The pod starts without that data, and loses what it writes when it ends.";
     Some(Remedy::on_pod(
         A_SAFEGUARD,

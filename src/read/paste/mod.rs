@@ -13,6 +13,7 @@ mod node_table;
 mod structured;
 mod table;
 mod thread;
+mod typos;
 
 use std::rc::Rc;
 
@@ -56,26 +57,12 @@ pub fn read_from(text: &str, start: Place, into: &mut Sightings) {
         if line.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('#')) {
             let document = &text[begin..offset];
             if !document.trim().is_empty() && !read_clean_document(document, at, into) {
-                note_tabs(document, at, into);
+                typos::note(document, at, &into.notes);
                 Scanner::default().scan(&clean::clean(document, at), into);
             }
             (begin, at) = (offset + line.len(), Place::new(start.file, number + 1, 1));
         }
         (offset, number) = (offset + line.len(), number + 1);
-    }
-}
-
-/// The parser's own complaint about a tab does not mention it.
-fn note_tabs(document: &str, start: Place, into: &Sightings) {
-    let is_manifest = document.lines().any(|line| line.starts_with("apiVersion:"));
-    let is_tabbed = |line: &str| line.trim_start_matches(' ').starts_with('\t') && structured::key_of(line).is_some();
-    if let Some(line) = document.lines().position(is_tabbed).filter(|_| is_manifest) {
-        let at = Place::new(start.file, start.line + line as u32, 1);
-        into.notes.add_refused(
-            Severity::Error,
-            at,
-            "This line is indented with a tab, and YAML allows only spaces.".into(),
-        );
     }
 }
 

@@ -4,6 +4,9 @@ use crate::cluster::{Reason, Resource};
 use crate::diagnose::{Case, Cause};
 use crate::report::Finding;
 
+/// The release from which cloud disks can wait for their first consumer.
+const FIRST_WITH_LATE_BINDING: u16 = 12;
+
 /// `None` where the finding names the next step itself.
 pub fn advice(case: &Case, cause: &Finding) -> Option<String> {
     let lacks_device = matches!(case.causes.first(), Some(Cause::Reported(tally))
@@ -37,8 +40,13 @@ pub fn advice(case: &Case, cause: &Finding) -> Option<String> {
         "topology-spread" => {
             "Make room where the fewest replicas run, raise `maxSkew`, or set `whenUnsatisfiable: ScheduleAnyway`."
         }
+        "volume-zone"
+            if case.world.cluster.version().is_some_and(|version| version.minor < FIRST_WITH_LATE_BINDING) =>
+        {
+            "A volume cannot move, so add a worker node in its zone. If you can do without its data, use a new volume in a zone that has workers."
+        }
         "volume-zone" => {
-            "A volume cannot move, so add a worker node that can reach it, in the same zone. If you can do without its data, make a new claim instead, with a storage class that has `volumeBindingMode: WaitForFirstConsumer`: its volume is then made where the pod lands."
+            "A volume cannot move, so add a worker node in its zone. If you can do without its data, make a new claim instead, with a storage class that has `volumeBindingMode: WaitForFirstConsumer`: its volume is then made where the pod lands."
         }
         "volume-unbound" => {
             "Get the claim a volume: it needs a storage class with a running provisioner, or a free volume that matches it."

@@ -29,7 +29,7 @@ pub fn assumptions(case: &Case, guesses: &[String]) -> Vec<String> {
         .any(|other| !other.is_placed() && other.id() != pod.id() && other.status.nominated_node.is_none());
     all.extend(
         (has_rivals && case.outcome == Outcome::Schedulable)
-            .then(|| "No other waiting pod takes the room first.".into()),
+            .then(|| "No other Pending pod takes the room first.".into()),
     );
     let is_planned =
         |volume: &Volume| matches!(&volume.source, VolumeSource::Ephemeral(claim) if !claim.meta.id.name.is_empty());

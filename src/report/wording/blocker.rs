@@ -1,11 +1,12 @@
 //! The explanation of a demand that blocks the pod: what it asks, what the nodes in question have, and why.
 
 use super::demand::{code_of, has, label, place_of, wants};
+use super::obstacles::within_reach;
 use super::{count, finding, listed, neighbours, node_names, resources, storage};
 use crate::admit::{Added, Adder};
 use crate::cluster::*;
 use crate::diagnose::fix::near_miss;
-use crate::diagnose::{Case, Conflict, distance, nearest_nodes, sorts_nodes};
+use crate::diagnose::{Case, Conflict, distance, sorts_nodes};
 use crate::order::Order;
 use crate::quote::code;
 use crate::report::Finding;
@@ -130,41 +131,11 @@ impl<'a> Blocked<'a> {
         }
     }
 
-    /// What stops the pod on the best of the nodes that can reach its volume.
-    fn nearest_within_reach(&self) -> Option<String> {
-        let (case, columns) = (self.case, &self.case.attempt.columns);
-        let within: Vec<_> =
-            nearest_nodes(case).into_iter().filter(|&node| self.column.answers[node] == Answer::Met).collect();
-        let &nearest = within.first()?;
-        let alike = within.iter().filter(|&&node| columns.iter().all(|c| c.unmet(node) == c.unmet(nearest))).count();
-        let obstacles =
-            listed(columns.iter().filter(|column| column.unmet(nearest)).map(|column| match &column.demand {
-                Demand::Tolerate(taint) if taint.purpose() == Purpose::Cordon => label(case, &Demand::Uncordoned),
-                demand => label(case, demand),
-            }));
-        let verdict = if obstacles == label(case, &Demand::Uncordoned) {
-            "cordoned".into()
-        } else {
-            format!("ruled out by {obstacles}")
-        };
-        let (own, role) = (
-            node_names(case, &[nearest]),
-            if case.world.node(nearest).is_control_plane() { "control-plane " } else { "" },
-        );
-        (!obstacles.is_empty()).then(|| match (alike, within.len()) {
-            (1, 1) => format!("The {role}node {own} can reach its volume, but is {verdict}."),
-            (1, _) => format!("The best node that can reach its volume, {own}, is {verdict}."),
-            (some, all) if some == all => {
-                format!("The {some} {role}nodes that can reach its volume are {verdict}, such as {own}.")
-            }
-            (some, _) => format!("The {some} suitable nodes that can reach its volume are {verdict}, such as {own}."),
-        })
-    }
-
     /// What stops the pod on the nodes that do meet the demand.
     pub fn others(&self, narrowing: &[&Column]) -> String {
         let case = self.case;
-        if let Some(there) = self.column.demand.is_volume_location().then(|| self.nearest_within_reach()).flatten() {
+        if let Some(there) = self.column.demand.is_volume_location().then(|| within_reach(case, self.column)).flatten()
+        {
             return there;
         }
         let meeting: Vec<_> =
@@ -276,9 +247,16 @@ pub fn conflict(case: &Case, conflict: &Conflict) -> Finding {
     if own_code != "node-selector" {
         let origins = narrowing.iter().map(|other| origin(case, &other.demand));
         let mut sentences = blocked.sentences();
+        let is_untold = |other: &&Column| {
+            let sorts = other.demand.is_selector() || matches!(other.demand, Demand::Tolerate(_) | Demand::Uncordoned);
+            sorts
+                || !matches!(column.demand, Demand::Spread(_))
+                || !sentences.concat().contains(&label(case, &other.demand))
+        };
+        let untold: Vec<_> = narrowing.iter().copied().filter(is_untold).collect();
         // A volume's place is no fault in itself; what is wrong with the nodes there comes first.
         let is_within_reach = column.demand.is_volume_location() && column.answers.contains(&Answer::Met);
-        sentences.insert(if is_within_reach { 0 } else { sentences.len() }, blocked.others(&narrowing));
+        sentences.insert(if is_within_reach { 0 } else { sentences.len() }, blocked.others(&untold));
         return finding(own_code, sentences.into_iter().chain(origins), places);
     }
     let imposed = members.iter().any(|member| is_from_namespace(case, &member.demand));

@@ -13,6 +13,8 @@ use crate::quote::code;
 use crate::report::{EventPart, Finding};
 use crate::schedule::Column;
 
+const MOST_REASONS: usize = 3;
+
 pub fn reported(case: &Case, tally: &Tally) -> Finding {
     let Some((event, census)) = case.census() else { return finding(code_for(case, tally), [meaning(tally)], []) };
     let is_alone = census.tallies.iter().all(|other| same_rule(other.reason, tally.reason) && other.reason != Taint)
@@ -74,7 +76,16 @@ pub fn summary(case: &Case) -> Option<Finding> {
     {
         return None;
     }
-    let ordered = by_suspicion(census, case.pod());
+    let mut ordered = by_suspicion(census, case.pod());
+    // A large cluster has many pools that the pod was never meant for, and the table of nodes accounts for those.
+    let is_abridged =
+        !is_decoded && ordered.len() > MOST_REASONS && case.world.loads.iter().all(|load| load.fully_shown);
+    if let Some(Cause::Conflict(conflict)) = case.causes.first().filter(|_| is_abridged) {
+        let blocker = &case.attempt.columns[conflict.blocker];
+        let is_about_blocker =
+            |tally: &&Tally| columns_for(case, tally).iter().any(|column| std::ptr::eq(*column, blocker));
+        ordered = ordered.iter().copied().find(is_about_blocker).map_or(ordered.clone(), |own| vec![own]);
+    }
     let with_rule = |tally: &&Tally| {
         let is_vague = is_decoded && tally.detail.is_empty() && ![Cordoned, Taint].contains(&tally.reason);
         let rules = columns_for(case, tally)
@@ -99,6 +110,7 @@ pub fn summary(case: &Case) -> Option<Finding> {
     };
     let counted = census.tallies.iter().try_fold(0u32, |sum, tally| Some(sum.saturating_add(tally.count?)));
     let accounting = match counted.zip(census.nodes) {
+        _ if is_abridged => String::new(),
         Some((sum, all)) if sum > all => {
             format!("The counts add up to more than {all}, because a node can have several reasons.")
         }

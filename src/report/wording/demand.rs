@@ -166,7 +166,7 @@ pub fn place_of(case: &Case, demand: &Demand) -> Place {
         |claim: &Name| cluster.storage.claims.get(&pod.id().sibling(*claim)).map(|claim| claim.meta.at.first_line());
     let found = match demand {
         Demand::Tolerate(_) | Demand::Unseen(Unseen::NodeTaints) => {
-            pod.tolerations.first().map(|toleration| toleration.at)
+            pod.tolerations.iter().find(|own| own.seconds.is_none()).map(|toleration| toleration.at)
         }
         Demand::Label(label) => Some(label.at),
         Demand::Expression(expression) => Some(expression.at),

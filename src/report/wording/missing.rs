@@ -58,7 +58,7 @@ pub fn undecided(case: &Case) -> Finding {
             "The input shows that the pod is waiting, but not why. Its events will say.".into()
         }
         () if super::lacks_only_nodes(case) => {
-            "No mistake was found in the manifest. Whether it fits depends on the nodes, and the input shows none."
+            "No mistake was found in the fields that scheduling uses; images and commands are not checked. Whether it fits depends on the nodes, and the input shows none."
                 .into()
         }
         () if open.is_empty() => "The input shows no nodes, so there is nothing to try the pod on.".into(),

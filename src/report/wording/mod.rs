@@ -12,6 +12,7 @@ mod hunch;
 mod missing;
 mod mistake;
 mod neighbours;
+mod obstacles;
 mod reason;
 mod refusal;
 mod resources;
@@ -174,7 +175,7 @@ pub fn verdict(case: &Case) -> String {
         (Outcome::NotAttempted, _) => "is not being scheduled".into(),
         (Outcome::AlreadyScheduled, _) => "already has a node".into(),
         (Outcome::Unknown, _) if has_only_a_slip(case) => "probably has the wrong unit in a request".into(),
-        (Outcome::Unknown, _) if lacks_only_nodes(case) => "looks right, and needs nodes to be tried on".into(),
+        (Outcome::Unknown, _) if lacks_only_nodes(case) => "looks right so far".into(),
         (Outcome::Unknown, _) => "may or may not fit".into(),
     }
 }
@@ -310,7 +311,10 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
                 if open.iter().any(was_closed) {
                     open.retain(was_closed);
                 }
-                format!("It should then fit on {}, though that could not be fully checked.", node_names(case, &open))
+                format!(
+                    "It should then fit on {}. Room, taints or other rules that are not shown could still stop it.",
+                    node_names(case, &open)
+                )
             }
         },
     }

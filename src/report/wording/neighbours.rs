@@ -2,6 +2,7 @@
 
 use super::blocker::{Blocked, capitalised};
 use super::demand::labels_of;
+use super::obstacles::{Miss, nearest_miss};
 use super::{count, listed, node_names, pod_names};
 use crate::cluster::*;
 use crate::diagnose::Case;
@@ -92,7 +93,7 @@ pub fn has(case: &Case, column: &Column, position: usize) -> (String, Place) {
         let (tally, (labelled, at)) =
             (Tally::among_hard(case.ask(), &all, &all[nth]), labels_of(node, [all[nth].topology_key]));
         let counted = format!(
-            "Its domain has {}; the emptiest counts as {}.",
+            "Its domain has {}, against {} in the emptiest.",
             count(tally.count_at(position) as usize, "such pod"),
             tally.floor().min(tally.count_at(position))
         );
@@ -239,9 +240,13 @@ fn spread(blocked: &Blocked, position: usize) -> Vec<String> {
     };
     let why = match case.attempt.columns.iter().find(is_closed) {
         Some(_) => {
-            "but the pod cannot go there. A tainted or cordoned node still counts as a domain, so it holds the others back"
+            "but the pod cannot go there. A tainted or cordoned node still counts as a domain, so it holds the others back".into()
         }
-        None => "but no node there can take the pod",
+        None => match nearest_miss(case, &emptiest) {
+            Some(Miss { nearest, alike: 1, why }) => format!("but its node {} is {why}", node_names(case, &[nearest])),
+            Some(Miss { alike, why, .. }) => format!("but the {alike} best nodes there are {why}"),
+            None => "but no node there can take the pod".into(),
+        },
     };
     vec![opening, format!("The next one must go to {domains}, which has the fewest ({}), {why}.", tally.floor())]
 }

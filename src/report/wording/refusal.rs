@@ -161,7 +161,7 @@ fn removed_api(event: &Event, version: Name) -> Finding {
     let (source, error) = event.message.split_at(event.message.find("no matches for kind").unwrap_or(0));
     let file = source.rsplit('"').nth(1).filter(|file| !["", "STDIN"].contains(file));
     let text = format!(
-        "The cluster no longer serves the API version {}, so it refused a {kind} that is written for it: {}. That {kind}'s pods do not exist, and whatever depends on them waits. Install a newer release of {}, or change the `apiVersion` to `{current}`.",
+        "The cluster no longer serves the API version {}, so it refused a {kind} that is written for it: {}. That {kind}'s pods do not exist, and whatever depends on them waits. Replace {} with a newer release of the same software, or change its `apiVersion` to `{current}`.",
         code(version),
         code(error),
         file.map_or_else(|| "the manifest that gave this error".into(), code)

@@ -3,8 +3,8 @@
 use super::demand::label;
 use super::topics::score_edge;
 use super::{count, finding, node_names};
-use crate::cluster::ZONE;
-use crate::diagnose::capacity::{copies, growth};
+use crate::diagnose::capacity::copies;
+use crate::diagnose::growth::{Growth, growth};
 use crate::diagnose::twins;
 use crate::diagnose::{Case, Outcome, Placement, nearest_nodes};
 use crate::limits;
@@ -105,25 +105,19 @@ pub fn capacity(case: &Case, placement: Option<&Placement>, waived: &[String]) -
         .or(placement)
         .map_or_else(|| twins::waiting(case), |placement| placement.still_to_place());
     let them = if missing == 1 { "it".into() } else { format!("the {missing} replicas that are left") };
-    let sentence = |growth: crate::diagnose::capacity::Growth| {
+    let sentence = |growth: Growth| {
         let node = case.world.node(growth.like);
         let pool = node
             .pool()
             .map_or_else(|| format!("like {}", code(node.name())), |pool| format!("of the pool {}", code(pool)));
-        let mut locations = case.attempt.columns.iter().filter(|column| column.demand.is_volume_location()).peekable();
-        let is_tied = locations.peek().is_some() && locations.all(|column| !column.unmet(growth.like));
-        let zone = node
-            .labels()
-            .value_of(ZONE)
-            .filter(|_| is_tied)
-            .map_or_else(String::new, |zone| format!(" in {}", code(zone)));
+        let (zone, total) = (growth.zones(), growth.count().unwrap_or(0));
         let daemons = if growth.daemons > 0 {
             format!(", counting {} on each", count(growth.daemons, "DaemonSet pod"))
         } else {
             String::new()
         };
         match growth.needed {
-            Ok(number) => format!("{} {pool}{zone} would place {them}{daemons}.", count(number, "more node")),
+            Ok(_) => format!("{} {pool}{zone} would place {them}{daemons}.", count(total, "more node")),
             Err(Some(demand)) => {
                 format!("More nodes {pool} would not help: a new one also fails on {}{daemons}.", label(case, &demand))
             }

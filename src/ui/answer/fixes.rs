@@ -49,9 +49,9 @@ fn fix(workspace: Workspace, position: usize, fix: Fix) -> AnyView {
                 <div><strong>{prose(&fix.title)}</strong><p class="tight" class:good=fix.verified && !fix.partial class:unsure=fix.partial class:muted=!fix.verified>{prose(&fix.result)}</p></div>
                 <button class:primary=position == 0 aria-label=format!("Apply fix {}", position + 1) on:click=apply>"Apply"</button>
             </div>
-            <details open=position == 0>
-                <summary>"Details and command"</summary>
-                <p class="tight">"Cost: "{prose(&fix.cost)}</p>
+            <p class="muted tight cost">"Cost: "{prose(&fix.cost)}</p>
+            <details>
+                <summary>{if fix.command.is_some() { "Show the change and the command" } else { "Show the change" }}</summary>
                 <pre class="diff" tabindex="0">{without_repeats(&fix.diff).lines().take(200).map(line).collect_view()}</pre>
                 {fix.command.map(command)}
             </details>

@@ -43,6 +43,7 @@ fn answer(workspace: Workspace) -> AnyView {
     view! {
         {picker::picker(workspace)}
         {what_if::changes(workspace)}
+        {sample::reminder(workspace)}
         {verdict(workspace, true)}
         {fixes::fixes(workspace)}
         {sample::offer(workspace)}
@@ -61,6 +62,7 @@ pub fn verdict(workspace: Workspace, linked: bool) -> AnyView {
     let heading = workspace.part(|diagnosis| Some((diagnosis.name(), diagnosis.verdict.clone(), diagnosis.tone())));
     let (findings, assumptions) = (workspace.part(|d| d.findings.clone()), workspace.part(|d| d.assumptions.clone()));
     let reply = move || untrack(|| workspace.fresh_fix()).map_or_else(|| workspace.reply(0), |applied| applied.reply);
+    let has_fix = Memo::new(move |_| workspace.fresh_fix().is_some());
     let finding = move |(position, finding): (usize, Finding)| {
         let Finding { text, places, lesson, docs, .. } = finding;
         let has_places = !places.is_empty();
@@ -71,7 +73,7 @@ pub fn verdict(workspace: Workspace, linked: bool) -> AnyView {
         let links = linked.then(|| {
             view! {
                 <span class="finding-links">
-                    {(position == 0).then(|| copy_button("Copy as a reply", "reply", reply))}
+                    {move || (position == 0).then(|| copy_button(if has_fix.get() { "Copy the problem and fix as a reply" } else { "Copy as a reply" }, "reply", reply))}
                     {has_places.then(|| view! { <button class="link" on:click=reveal>"Show in the input"</button> })}
                     {(!lesson.is_empty()).then(|| view! { <a href=format!("#/learn/{lesson}")>"Lesson"</a> })}
                     <a href=docs target="_blank" rel="noopener noreferrer">"Kubernetes docs"</a>

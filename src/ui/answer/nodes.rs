@@ -7,6 +7,7 @@ use crate::widgets::{mark, percent, prose};
 use crate::workspace::Workspace;
 
 const MOST_NAMES: usize = 40;
+const MOST_DOTS: i64 = 8;
 
 pub fn nodes(workspace: Workspace) -> AnyView {
     let (matrix, funnel_data) =
@@ -127,9 +128,10 @@ fn bar(bar: &Bar) -> AnyView {
 }
 
 fn domains(domains: &[DomainCount]) -> AnyView {
+    let is_drawn = domains.iter().all(|domain| domain.pods <= MOST_DOTS);
     let domain = |domain: &DomainCount| {
         view! {
-            <li class:own=domain.is_own><span>{domain.name.clone()}{domain.is_own.then_some(" (this node)")}</span><span><span aria-hidden="true">{"● ".repeat(domain.pods.clamp(0, 8) as usize)}</span>{domain.pods}</span></li>
+            <li class:own=domain.is_own><span>{domain.name.clone()}{domain.is_own.then_some(" (this node)")}</span><span><span aria-hidden="true">{is_drawn.then(|| "● ".repeat(domain.pods.max(0) as usize))}</span>{domain.pods}</span></li>
         }
     };
     view! { <ul class="plain domains wide" aria-label="Matching pods in each domain">{domains.iter().map(domain).collect_view()}</ul> }.into_any()

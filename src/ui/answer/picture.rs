@@ -7,6 +7,7 @@ use crate::widgets::{percent, prose};
 
 const MOST_DOTS: usize = 30;
 const MOST_NODES: usize = 24;
+const FEW_NODES: usize = 6;
 
 pub fn pod(pod: &PodPicture) -> AnyView {
     let name = pod.name.clone();
@@ -65,10 +66,13 @@ pub fn replicas(replicas: Replicas) -> AnyView {
     let left = replicas.wanted.saturating_sub(replicas.placed);
     view! {
         <p class="tight">{format!("{} of {} replicas of ", replicas.placed.min(replicas.wanted), replicas.wanted)}<code>{replicas.workload.clone()}</code>" run or would fit."</p>
+        <details open={replicas.by_node.len() <= FEW_NODES}>
+        <summary class="muted">"By node"</summary>
         <ul class="plain boxes">
             {replicas.by_node.iter().take(MOST_NODES).map(node).collect_view()}
             {(left > 0).then(|| view! { <li class="box out"><strong>"No place"</strong><p class="tight bad"><span aria-hidden="true">{dots("✕", left)}</span>{left}</p></li> })}
         </ul>
+        </details>
     }
     .into_any()
 }

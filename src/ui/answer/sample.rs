@@ -15,3 +15,11 @@ pub fn offer(workspace: Workspace) -> impl IntoView {
         })
     }
 }
+
+/// An answer on sample nodes must not pass for one about the user's cluster.
+pub fn reminder(workspace: Workspace) -> impl IntoView {
+    let is_sampled = Memo::new(move |_| NODES.lines().next().is_some_and(|mark| workspace.text.read().contains(mark)));
+    move || {
+        is_sampled.get().then(|| view! { <p class="notice">"This answer is about two sample nodes, with 2 and 4 cores. Your cluster will differ."</p> })
+    }
+}

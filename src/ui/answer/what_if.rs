@@ -130,7 +130,8 @@ fn slider(workspace: Workspace, resource: String, most: i64, step: i64) -> AnyVi
 fn node_levers(workspace: Workspace) -> AnyView {
     let nodes = workspace.evidence(|evidence| evidence.levers.nodes.clone());
     let names = workspace.evidence(|evidence| {
-        let mut names: Vec<_> = evidence.levers.nodes.iter().map(|node| node.0.clone()).collect();
+        let mut names: Vec<_> =
+            evidence.levers.nodes.iter().map(|node| (node.shown.clone(), node.name.clone())).collect();
         names.sort();
         names
     });
@@ -139,7 +140,8 @@ fn node_levers(workspace: Workspace) -> AnyView {
     let chosen = |select: NodeRef<Select>| select.get_untracked().map(|select| select.value()).unwrap_or_default();
     let options = |names: Vec<String>| names.into_iter().map(|name| view! { <option>{name}</option> }).collect_view();
     let cordon = move |_| {
-        add(workspace, WhatIf::Cordon { on: !nodes.read().contains(&(chosen(node), true)), node: chosen(node) })
+        let is_cordoned = nodes.read().iter().any(|own| own.name == chosen(node) && own.is_cordoned);
+        add(workspace, WhatIf::Cordon { on: !is_cordoned, node: chosen(node) })
     };
     let copy = move |_| {
         add(
@@ -152,7 +154,7 @@ fn node_levers(workspace: Workspace) -> AnyView {
     };
     view! {
         <div class="row">
-            <label class="row nowrap">"Node"<select node_ref=node>{move || options(names.get())}</select></label>
+            <label class="row nowrap">"Node"<select node_ref=node>{move || names.get().into_iter().map(|(shown, name)| view! { <option value=name>{shown}</option> }).collect_view()}</select></label>
             <button on:click=cordon>"Cordon or uncordon"</button>
             <span class="row nowrap">
                 <input type="number" aria-label="Number of nodes to add" min="1" max="5000" value="1" node_ref=count />

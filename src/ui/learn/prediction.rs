@@ -1,5 +1,6 @@
 //! Predict where the pod goes. The answer stays hidden until then.
 
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use podfit::internal::{Diagnosis, Evidence, Outcome, Verdict};
 
@@ -16,9 +17,10 @@ pub fn prediction(workspace: Workspace, has_guessed: RwSignal<bool>) -> AnyView 
         (workspace.evidence(|evidence| evidence.picture.clone()), workspace.evidence(|evidence| evidence.pod.clone()));
     let choice = move |label: String, own: Guess| {
         let pressed = own.clone();
-        let choose = move |_| {
+        let choose = move |click: MouseEvent| {
             guess.set(Some(own.clone()));
             has_guessed.maybe_update(|has| !std::mem::replace(has, true));
+            request_animation_frame(move || show_room_below(&click));
         };
         view! { <button aria-pressed=move || (guess.get() == Some(pressed.clone())).to_string() on:click=choose>{label}</button> }
     };
@@ -50,6 +52,14 @@ pub fn prediction(workspace: Workspace, has_guessed: RwSignal<bool>) -> AnyView 
         }
     };
     view! { {answer::problem(workspace)}{move || is_ready.get().then(section)} }.into_any()
+}
+
+/// The feedback appears under the buttons, which may be at the very bottom of a phone's screen.
+fn show_room_below(click: &MouseEvent) {
+    const ROOM: f64 = 220.0;
+    let below = window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default()
+        - f64::from(click.client_y());
+    window().scroll_by_with_x_and_y(0.0, (ROOM - below).max(0.0));
 }
 
 /// Why a guess is wrong, read from the report.
