@@ -10,6 +10,8 @@ pub const REGION: &str = "topology.kubernetes.io/region";
 pub const BETA_ZONE: &str = "failure-domain.beta.kubernetes.io/zone";
 pub const BETA_REGION: &str = "failure-domain.beta.kubernetes.io/region";
 pub const ROLE_PREFIX: &str = "node-role.kubernetes.io/";
+/// Held the role as its value, before `ROLE_PREFIX`.
+pub const OLD_ROLE: &str = "kubernetes.io/role";
 /// Stands for a value that was not shown. No real label can have it.
 pub const UNSEEN_VALUE: &str = "?";
 

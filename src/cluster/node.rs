@@ -1,6 +1,6 @@
 use super::{
-    BETA_ZONE, Labels, Meta, Name, NodeAffinity, Place, Purpose, ROLE_PREFIX, Requirement, ResourceList, Seen, Taint,
-    Truth, Version, ZONE,
+    BETA_ZONE, Labels, Meta, Name, NodeAffinity, OLD_ROLE, Place, Purpose, ROLE_PREFIX, Requirement, ResourceList,
+    Seen, Taint, Truth, Version, ZONE,
 };
 
 /// Labels by which the common installers and clouds name a node pool, the most telling first.
@@ -65,7 +65,7 @@ impl Node {
                 .labels()
                 .pairs
                 .iter()
-                .any(|label| role(&label.key) || label.key == "kubernetes.io/role" && label.value == "master")
+                .any(|label| role(&label.key) || label.key == OLD_ROLE && label.value == "master")
     }
 
     pub fn zone(&self) -> Option<Name> {

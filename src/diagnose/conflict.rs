@@ -90,12 +90,14 @@ pub(super) fn conflicts(simulation: &Simulation) -> Vec<Conflict> {
     let mut open: Vec<_> = (0..columns.len())
         .filter(|&c| columns[c].veto.is_some() || (0..nodes).any(|node| columns[c].unmet(node)))
         .collect();
-    // Among equals, prefer what stops the nearest node.
+    // Among equals, prefer what stops the nearest node, and then the selectors, which say where the pod should go.
     let nearest = (0..nodes).min_by_key(|&node| distance(simulation, node));
     open.order_by(|&c| {
+        let stops_nearest = nearest.is_some_and(|node| columns[c].unmet(node));
         (
             columns[c].veto.is_none(),
-            !nearest.is_some_and(|node| columns[c].unmet(node)),
+            !stops_nearest,
+            !stops_nearest && !columns[c].demand.is_selector(),
             columns[c].plugin,
             columns[c].demand.key(),
         )

@@ -69,7 +69,7 @@ fn inventory(cluster: &Cluster) -> Vec<String> {
         (cluster.workloads.len(), "workload"),
         (cluster.nodes.len(), "node"),
         (placed, "scheduled pod"),
-        (cluster.events.len(), "message"),
+        (cluster.events.len(), "event"),
         (cluster.namespaces.len(), "namespace"),
         (storage.claims.values().filter(|claim| claim.meta.form != Form::Mention).count(), "claim"),
         (storage.volumes.len(), "volume"),

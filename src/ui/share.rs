@@ -79,7 +79,7 @@ pub fn share_button(workspace: Workspace) -> AnyView {
 fn details(workspace: Workspace, shared: Shared, route: &str, every_cause: bool) -> AnyView {
     let subject =
         workspace.diagnosis.get_untracked().map(|diagnosis| diagnosis.subject.clone()).filter(|own| !own.is_empty());
-    let is_cut = shared.contents.contains('…');
+    let is_cut = shared.markdown.contains('…');
     let Shared { link, contents, markdown, text, json, faithful, untrimmed } = shared;
     let link = link.replacen("#/s/", route, 1);
     let (copied, saved, is_long) = (link.clone(), link.clone(), link.len() > LONG_LINK);

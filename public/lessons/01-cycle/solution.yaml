@@ -15,21 +15,21 @@ kind: Node
 metadata:
   name: small
 status:
-  allocatable: {cpu: "8", memory: 16Gi, pods: "110"}
+  allocatable: {cpu: "8", pods: "110"}
 ---
 apiVersion: v1
 kind: Node
 metadata:
   name: busy
 status:
-  allocatable: {cpu: "4", memory: 16Gi, pods: "110"}
+  allocatable: {cpu: "4", pods: "110"}
 ---
 apiVersion: v1
 kind: Node
 metadata:
   name: roomy
 status:
-  allocatable: {cpu: "4", memory: 16Gi, pods: "110"}
+  allocatable: {cpu: "4", pods: "110"}
 ---
 apiVersion: v1
 kind: Pod

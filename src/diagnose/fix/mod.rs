@@ -22,7 +22,7 @@ use super::{Case, Cause, Examiner, Outcome, nearest_nodes};
 use crate::cluster::{Pod, Resource};
 use crate::limits;
 use crate::order::Order;
-use crate::schedule::{Answer, Demand, World};
+use crate::schedule::{Answer, Counting, Demand, World, request};
 
 const MOST_FIXES: usize = 4;
 /// Distinct ways of failing that are looked at.
@@ -119,6 +119,13 @@ pub struct Fix {
 }
 
 impl Fix {
+    /// This only lowers a request, and the other lowers it as far and changes more besides.
+    fn outdoes(&self, other: &Self) -> bool {
+        let [Remedy { kind: kind @ Kind::LowersRequest(resource), .. }] = self.remedies[..] else { return false };
+        let left = |fix: &Self| request(&fix.result.world.rules, fix.result.pod(), resource, Counting::Real);
+        has_kind(&other.remedies, kind) && left(other) <= left(self)
+    }
+
     fn includes(&self, other: &Self) -> bool {
         other.remedies.iter().all(|remedy| self.remedies.contains(remedy))
     }
@@ -196,6 +203,11 @@ fn shortlist(fixes: &mut Vec<Fix>) {
     fixes.order_by(|fix| {
         (fix.result.outcome != Outcome::Schedulable, fix.result.shortfall().is_some(), disturbance(&fix.remedies))
     });
+    if fixes.first().is_some_and(|best| best.result.shortfall().is_none()) {
+        let best = fixes.remove(0);
+        fixes.retain(|other| !best.outdoes(other));
+        fixes.insert(0, best);
+    }
     // Beside simple and whole fixes, the far-fetched and the partial are noise.
     let is_simple = |fix: &Fix| fix.remedies.len() <= 2 && fix.result.shortfall().is_none();
     if fixes.iter().take(2).filter(|fix| is_simple(fix)).count() == 2 {

@@ -142,7 +142,7 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
                     .iter()
                     .any(|own| (own.key, own.value) == (label.key, label.value))
         });
-    let intent = if is_meant { 2 * DRASTIC } else { THE_PODS_INTENT };
+    let intent = if is_meant { A_SAFEGUARD + 1 } else { THE_PODS_INTENT };
     let slip = near_miss(&case.world, label.key, label.value);
     let actual = node.labels().label(label.key).filter(|own| own.value != UNSEEN_VALUE);
     let (pod, namespaces) = (case.pod(), &case.world.cluster.namespaces);
@@ -160,7 +160,9 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
         None => Remedy::on_pod(
             intent,
             format!("Remove {} from the node selector", code(label)),
-            if may_be_imposed {
+            if is_meant {
+                "The pod seems meant for nodes with that label, and may not work on others."
+            } else if may_be_imposed {
                 "If the namespace's annotation added that label, it comes back: change the annotation instead."
             } else {
                 "The pod can then run on nodes without that label."

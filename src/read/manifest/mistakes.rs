@@ -9,7 +9,7 @@ use super::pod::{AFFINITY_KEYS, GROUP_KEYS, REQUIRED, SCHEDULING_KEYS};
 use crate::cluster::*;
 use crate::quote::code;
 use crate::read::Severity;
-use crate::read::syntax::Data;
+use crate::read::syntax::{Data, Value};
 
 pub fn in_pod(object: Field) {
     let in_spec = (&SCHEDULING_KEYS[..], "in the pod's `spec`, level with `containers`");
@@ -33,6 +33,13 @@ pub fn in_pod(object: Field) {
         in_resources(container.peek("resources"));
     }
     in_resources(spec.peek("resources"));
+    if let Some([only]) = spec.peek("containers").value.map(Value::items)
+        && spec.peek("resources").is_map()
+        && only.get("resources").is_none()
+    {
+        let text = "`resources` is level with `containers`, so it is for the whole pod, which needs Kubernetes 1.34. If it was meant for the container, indent it level with `image`.";
+        spec.peek("resources").warn(text.into());
+    }
     let affinity = spec.peek("affinity").check_keys::<core::Affinity>(&[in_spec]);
     affinity
         .peek("nodeAffinity")
@@ -124,8 +131,11 @@ fn in_selector(spec: Field, workload: &Workload) {
         }
         Some(selector) if !labels.pairs.is_empty() && selector.matches(labels).is_no() => {
             let own = labels.pairs.iter().take(3).map(code).collect::<Vec<_>>().join(", ");
-            let text =
-                format!("The selector {} must match the labels of the pod template, which are {own}.", code(selector));
+            let text = format!(
+                "The selector {} must match the labels of the pod template, which are {own} (line {}).",
+                code(selector),
+                labels.pairs[0].at.line
+            );
             spec.peek("selector").refuse(Severity::Warning, text);
         }
         _ => {}

@@ -67,6 +67,20 @@ pub fn no_new_node(case: &Case, event: &Event, reason: Reason) -> Finding {
     finding(code_for(case, &tally), [text].into_iter().chain(own), [event.at])
 }
 
+/// Which of the reasons is about the root cause: about its blocker, or else about what is wrong with the nodes that
+/// meet the blocker.
+fn blamed(case: &Case, ordered: &[&Tally]) -> Option<usize> {
+    let Some(Cause::Conflict(conflict)) = case.causes.first() else { return (!ordered.is_empty()).then_some(0) };
+    let reason_for = |&member: &usize| {
+        let column = &case.attempt.columns[member];
+        ordered.iter().position(|tally| columns_for(case, tally).iter().any(|own| std::ptr::eq(*own, column)))
+    };
+    let same_code = |tally: &&Tally| code_for(case, tally) == code_of(&case.attempt.columns[conflict.blocker].demand);
+    reason_for(&conflict.blocker)
+        .or_else(|| ordered.iter().position(same_code))
+        .or_else(|| conflict.narrowing.iter().rev().find_map(reason_for))
+}
+
 /// Every reason, and every node accounted for.
 pub fn summary(case: &Case) -> Option<Finding> {
     let (event, census) = case.census().filter(|(_, census)| !census.tallies.is_empty())?;
@@ -80,11 +94,8 @@ pub fn summary(case: &Case) -> Option<Finding> {
     // A large cluster has many pools that the pod was never meant for, and the table of nodes accounts for those.
     let is_abridged =
         !is_decoded && ordered.len() > MOST_REASONS && case.world.loads.iter().all(|load| load.fully_shown);
-    if let Some(Cause::Conflict(conflict)) = case.causes.first().filter(|_| is_abridged) {
-        let blocker = &case.attempt.columns[conflict.blocker];
-        let is_about_blocker =
-            |tally: &&Tally| columns_for(case, tally).iter().any(|column| std::ptr::eq(*column, blocker));
-        ordered = ordered.iter().copied().find(is_about_blocker).map_or(ordered.clone(), |own| vec![own]);
+    if let Some(position) = blamed(case, &ordered).filter(|_| is_abridged) {
+        ordered = vec![ordered[position]];
     }
     let with_rule = |tally: &&Tally| {
         let is_vague = is_decoded && tally.detail.is_empty() && ![Cordoned, Taint].contains(&tally.reason);
@@ -154,11 +165,7 @@ pub fn disagreement(case: &Case) -> Finding {
 
 pub fn event_parts(case: &Case) -> Vec<EventPart> {
     let ordered = case.census().map(|(_, census)| by_suspicion(census, case.pod())).unwrap_or_default();
-    let first = case.causes.first().map(|cause| match cause {
-        Cause::Conflict(conflict) => code_of(&case.attempt.columns[conflict.blocker].demand),
-        _ => ordered.first().map_or("", |tally| code_for(case, tally)),
-    });
-    let blocker = ordered.iter().position(|tally| Some(code_for(case, tally)) == first);
+    let blocker = blamed(case, &ordered);
     let part = |(nth, tally): (usize, &&Tally)| EventPart {
         count: tally.count,
         words: tally.words.clone(),

@@ -49,6 +49,8 @@ impl Diagnosis {
             finding.text = format!("{said} `kubectl apply` would refuse the manifest as it stands.{rest}");
             (self.verdict, self.mistake) = (format!("has a mistake on line {line}"), true);
             (finding.lesson, finding.docs) = (String::new(), super::topics::page("overview/working-with-objects/"));
+        } else if super::lacks_only_nodes(case) {
+            (self.verdict, finding.text) = (format!("may have a mistake on line {}", own[0].at.line), said);
         } else if matches!(case.outcome, Outcome::Unknown | Outcome::Schedulable) {
             finding.text = format!("{said} {}", finding.text);
         } else {

@@ -311,10 +311,7 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
                 if open.iter().any(was_closed) {
                     open.retain(was_closed);
                 }
-                format!(
-                    "It should then fit on {}. Room, taints or other rules that are not shown could still stop it.",
-                    node_names(case, &open)
-                )
+                format!("It should then fit on {}, as far as can be told.", node_names(case, &open))
             }
         },
     }

@@ -244,7 +244,7 @@ fn spread(blocked: &Blocked, position: usize) -> Vec<String> {
         }
         None => match nearest_miss(case, &emptiest) {
             Some(Miss { nearest, alike: 1, why }) => format!("but its node {} is {why}", node_names(case, &[nearest])),
-            Some(Miss { alike, why, .. }) => format!("but the {alike} best nodes there are {why}"),
+            Some(Miss { alike, why, .. }) => format!("but the {alike} nodes there that it could otherwise use are {why}"),
             None => "but no node there can take the pod".into(),
         },
     };

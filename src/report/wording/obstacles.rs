@@ -54,8 +54,9 @@ pub fn within_reach(case: &Case, location: &Column) -> Option<String> {
     let kind = if case.world.node(nearest).is_control_plane() { "control-plane node" } else { "node" };
     Some(match alike {
         1 if within.len() == 1 => format!("The {kind} {own} can reach the pod's volume, but is {why}."),
-        1 => format!("The best node {there} is {own}, and it is {why}."),
+        1 => format!("The nearest miss {there} is {own}, and it is {why}."),
         _ if alike == within.len() => format!("The {} {there} are {why}.", count(alike, kind)),
-        _ => format!("The {alike} best {kind}s {there} are {why}."),
+        _ if why == "cordoned" => format!("The {alike} otherwise suitable {kind}s {there} are cordoned."),
+        _ => format!("The {alike} nearest misses {there} are {why}."),
     })
 }

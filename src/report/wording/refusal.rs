@@ -4,6 +4,7 @@ use super::{finding, listed};
 use crate::admit::{Adder, Refusal};
 use crate::cluster::*;
 use crate::diagnose::Case;
+use crate::diagnose::fix::unit_slip;
 use crate::quote::code;
 use crate::report::Finding;
 
@@ -26,7 +27,10 @@ pub fn refused(case: &Case, refusal: &Refusal) -> Finding {
                     )
                 },
             );
-            ("pod-not-created", why + hint, errors.iter().map(|error| error.1).collect())
+            let slip = above_limit(case.pod())
+                .and_then(|(entry, _)| unit_slip(entry, 0).filter(|_| entry.resource == Resource::Cpu));
+            let slip = slip.map_or_else(String::new, |meant| format!(" {} was probably meant.", code(meant)));
+            ("pod-not-created", why + &slip + hint, errors.iter().map(|error| error.1).collect())
         }
         Refusal::LimitRange { name, violations } => (
             "pod-not-created",
@@ -141,7 +145,7 @@ pub fn refused_in_cluster(case: &Case, event: &Event) -> Finding {
             "its node selector contradicts the one that the namespace imposes".into(),
             "Change one of the two.",
         ),
-        Signal::RemovedApi => return removed_api(event, detail),
+        Signal::RemovedApi => return removed_api(case, event, detail),
         _ => ("pod-not-created", "the API server refused it".into(), ""),
     };
     finding(
@@ -155,18 +159,29 @@ pub fn refused_in_cluster(case: &Case, event: &Event) -> Finding {
     )
 }
 
-fn removed_api(event: &Event, version: Name) -> Finding {
+fn removed_api(case: &Case, event: &Event, version: Name) -> Finding {
     let kind = WorkloadKind::named(event.refused_kind()).map_or("workload", WorkloadKind::as_str);
     let current = if kind.ends_with("Job") { "batch/v1" } else { "apps/v1" };
     let (source, error) = event.message.split_at(event.message.find("no matches for kind").unwrap_or(0));
     let file = source.rsplit('"').nth(1).filter(|file| !["", "STDIN"].contains(file));
-    let text = format!(
-        "The cluster no longer serves the API version {}, so it refused a {kind} that is written for it: {}. That {kind}'s pods do not exist, and whatever depends on them waits. Replace {} with a newer release of the same software, or change its `apiVersion` to `{current}`.",
-        code(version),
-        code(error),
-        file.map_or_else(|| "the manifest that gave this error".into(), code)
-    );
-    finding("pod-not-created", [text], [event.at])
+    // Without one of its own, an event is given the namespace of the pasted pods.
+    let may_be_guessed = |own: &Name| {
+        own.is_empty() || *own == "default" || case.world.cluster.pods.iter().any(|pod| pod.id().namespace == *own)
+    };
+    let namespace = Some(event.about.namespace).filter(|own| !may_be_guessed(own));
+    let target = namespace.map_or_else(String::new, |own| format!(" into the namespace {}", code(own)));
+    let alike = case.events.iter().filter(|other| other.phrase == event.phrase);
+    let sentences = [
+        format!(
+            "Installing {}{target} went wrong. The cluster no longer serves the API version {}, so it refused each {kind} that is written for it: {}.",
+            file.map_or_else(|| "a manifest".into(), code),
+            code(version),
+            code(error)
+        ),
+        "Those pods do not exist. If one was a controller, whatever it would manage stays Pending.".into(),
+        format!("Install a newer release of that software, or change the `apiVersion` to `{current}`."),
+    ];
+    finding("pod-not-created", sentences, alike.map(|own| own.at))
 }
 
 /// What the paste shows of the policy behind a refusal.

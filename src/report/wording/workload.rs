@@ -49,6 +49,11 @@ pub fn fits(case: &Case) -> Finding {
                 count(lead as usize, "point")
             )
         }
+        (_, [first, _, _, ..]) => format!(
+            "{opening} The scheduler picks at random among the {} with the best score, such as {}.",
+            winners.len(),
+            node_names(case, &[*first])
+        ),
         _ => format!("{opening} {names} tie for the best score, and the scheduler picks one at random."),
     };
     let sampled = (all >= 100 && feasible > 100).then(|| {

@@ -66,7 +66,7 @@ pub fn replicas(replicas: Replicas) -> AnyView {
     let left = replicas.wanted.saturating_sub(replicas.placed);
     view! {
         <p class="tight">{format!("{} of {} replicas of ", replicas.placed.min(replicas.wanted), replicas.wanted)}<code>{replicas.workload.clone()}</code>" run or would fit."</p>
-        <details open={replicas.by_node.len() <= FEW_NODES}>
+        <details hidden=replicas.by_node.is_empty() open={replicas.by_node.len() <= FEW_NODES}>
         <summary class="muted">"By node"</summary>
         <ul class="plain boxes">
             {replicas.by_node.iter().take(MOST_NODES).map(node).collect_view()}
