@@ -10,8 +10,8 @@ use crate::cluster::*;
 use crate::limits;
 use crate::order::Order;
 use crate::quote::code;
-use crate::schedule::Demand;
 use crate::schedule::filters::volume_zone::zone_labels;
+use crate::schedule::{Column, Demand};
 
 pub struct Growth {
     /// An existing node that stands for its pool.
@@ -131,9 +131,18 @@ fn models(case: &Case, like: &Node) -> Vec<Node> {
     models
 }
 
+/// Left in doubt, these would allow each new node only one pod with a volume.
+pub fn unknown_volume_limits(case: &Case) -> Vec<String> {
+    let cluster = &case.world.cluster;
+    let slots = case.attempt.columns.iter().filter(|column| matches!(column.demand, Demand::VolumeSlots(_)));
+    let is_unknown =
+        |column: &&Column| !cluster.complete && cluster.storage.csi_nodes.is_empty() && !column.rejects_any();
+    slots.filter(is_unknown).map(|column| column.demand.key()).collect()
+}
+
 /// For each pool, how many new nodes would take `missing` more pods.
 pub fn growth(case: &Case, missing: usize, waived: &[String]) -> Vec<Growth> {
-    let mut effort = Effort::default();
+    let (mut effort, waived) = (Effort::default(), &[waived, &unknown_volume_limits(case)].concat());
     let shown = pools(case).into_iter().filter(|&node| case.world.loads[node].fully_shown);
     shown.map(|like| grow(case, like, missing, waived, &mut effort)).collect()
 }

@@ -63,7 +63,9 @@ pub fn trim(world: &World, case: &Case, named: &[String]) -> Cluster {
             VolumeSource::Image(_) => has_images && is_subject,
             _ => volume.is_storage() && (is_subject || is_waiting || roles.volumes),
         });
+        let uses_host_network = other.host_network;
         for container in other.containers_mut() {
+            container.ports.retain(|port| port.host_port > 0 || uses_host_network);
             container.image = if has_images && is_subject { container.image } else { Name::default() };
             container
                 .granted

@@ -101,7 +101,7 @@ fn details(workspace: Workspace, shared: Shared, route: &str, every_cause: bool)
             {copy_button("Copy as JSON", "", move || json.clone())}
             <button on:click=move |_| _ = download("diagnosis.podfit", &saved)>"Save as a file"</button>
         </div>
-        <p class="muted">{subject.map(|subject| view! { "It covers "<code>{subject}</code>" and its replicas"{if every_cause { ", and one workload for each other cause. " } else { ". " }} })}"It holds only scheduling fields: no environment values, commands, Secret or ConfigMap data, other annotations, addresses or prose."</p>
+        <p class="muted">{subject.map(|subject| view! { "It covers "<code>{subject}</code>" and its replicas"{if every_cause { ", and one workload for each other cause. " } else { ". " }} })}"It holds only scheduling fields: no environment values, commands, Secret or ConfigMap data, other annotations or prose. Names stay, even a node name made from an address, unless you replace them."</p>
         {fold("Exactly what it contains", move || view! { <pre class="contents" tabindex="0">{contents.clone()}</pre> }.into_any())}
     }
     .into_any()

@@ -62,7 +62,7 @@ test("each of several causes can be opened", async ({ page, site }) => {
     await page.getByRole("list", { name: "Causes" }).getByRole("button", { name: subject }).click();
     await expect(verdict(page)).toContainText(subject);
   }
-  await page.getByText("Choose by name").click();
+  await page.getByText("Choose a pod by name").click();
   await page.getByRole("list", { name: "Pods and workloads" }).getByRole("button", { name: "ml/inference" }).click();
   await expect(verdict(page)).toContainText("ml/inference");
   await expectAccessible(page);

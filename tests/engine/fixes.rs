@@ -234,3 +234,18 @@ fn a_replica_points_at_its_own_lines() {
     let lines: Vec<_> = session.explain(&whole()).diagnoses.iter().map(|one| one.findings[0].places[0].line).collect();
     assert!(lines.len() == 2 && lines[0] != lines[1], "{lines:?}");
 }
+
+#[test]
+fn a_volume_limit_that_is_not_shown_does_not_raise_the_number_of_new_nodes() {
+    let text =
+        read("tests/data/confusions/pool-outside-the-volumes-zone.whole.yaml").replace("memory: 6Gi", "memory: 4Gi");
+    let with_driver =
+        |nth| (format!("{{name: disk-{nth}}}\nspec:\n"), format!("  csi: {{driver: disks, volumeHandle: h{nth}}}\n"));
+    let text =
+        (0..3).map(with_driver).fold(text, |text, (head, driver)| text.replace(&head, &(head.clone() + &driver)));
+    for question in [whole(), Question::default()] {
+        let got = first(&text, &question);
+        assert!(got.capacity[0].starts_with("1 more node of the pool `kafka` in `west`"), "{:?}", got.capacity);
+        assert_eq!(got.capacity[0].ends_with("enough volumes."), !question.complete);
+    }
+}

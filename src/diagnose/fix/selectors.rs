@@ -241,7 +241,9 @@ pub fn labels_for(labels: &Labels, requirements: &[Requirement]) -> Option<Vec<L
 /// Labels that state facts about the machine are not ours to change.
 fn relabel(node: &Node, requirements: &[Requirement]) -> Option<Remedy> {
     let is_ours = |label: &Label| {
-        let is_free_role = label.key.starts_with(ROLE_PREFIX) && Purpose::of(&label.key) != Purpose::ControlPlane;
+        let is_free_role = label.key.starts_with(ROLE_PREFIX)
+            && !node.is_control_plane()
+            && Purpose::of(&label.key) != Purpose::ControlPlane;
         label.key != "metadata.name" && (!label.key.contains("kubernetes.io/") || is_free_role)
     };
     let (labels, own) = (

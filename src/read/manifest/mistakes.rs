@@ -14,7 +14,10 @@ use crate::read::syntax::{Data, Value};
 pub fn in_pod(object: Field) {
     let in_spec = (&SCHEDULING_KEYS[..], "in the pod's `spec`, level with `containers`");
     let in_affinity = (&AFFINITY_KEYS[..], "under `affinity`");
-    let in_container = (&["image", "ports", "env", "command", "volumeMounts"][..], "in a container");
+    let in_container = (
+        &["image", "ports", "env", "command", "volumeMounts"][..],
+        "in a container, so indent it level with the container's `name`",
+    );
     if object.peek("kind").is("Pod") {
         in_name(object);
         in_api_version(object, "Pod", "v1");

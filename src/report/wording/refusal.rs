@@ -173,12 +173,12 @@ fn removed_api(case: &Case, event: &Event, version: Name) -> Finding {
     let alike = case.events.iter().filter(|other| other.phrase == event.phrase);
     let sentences = [
         format!(
-            "Installing {}{target} went wrong. The cluster no longer serves the API version {}, so it refused each {kind} that is written for it: {}.",
+            "Installing {}{target} went wrong. The cluster no longer serves the API version {}, so it refused a {kind} that is written for that version: {}.",
             file.map_or_else(|| "a manifest".into(), code),
             code(version),
             code(error)
         ),
-        "Those pods do not exist. If one was a controller, whatever it would manage stays Pending.".into(),
+        "If that is a controller or an operator, whatever it should manage stays Pending.".into(),
         format!("Install a newer release of that software, or change the `apiVersion` to `{current}`."),
     ];
     finding("pod-not-created", sentences, alike.map(|own| own.at))

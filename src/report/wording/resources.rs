@@ -4,8 +4,8 @@ use super::blocker::{Blocked, capitalised, origin};
 use super::demand::wants;
 use super::{amount, finding, node_names};
 use crate::cluster::*;
-use crate::diagnose::Case;
 use crate::diagnose::fix::{evident_slips, unit_slip};
+use crate::diagnose::{Case, twins};
 use crate::quote::code;
 use crate::report::Finding;
 
@@ -59,6 +59,9 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
                     figure(total),
                     figure(allocatable(node))
                 ),
+                _ if (asked..asked.saturating_mul(twins::waiting(case) as i64)).contains(&total) => {
+                    format!("No node{among} has that much free: {best}.")
+                }
                 _ if total >= asked => {
                     format!("The nodes{among} have {} free in all, but it is fragmented: {best}.", figure(total))
                 }

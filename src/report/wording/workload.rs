@@ -4,7 +4,7 @@ use super::demand::label;
 use super::topics::score_edge;
 use super::{count, finding, node_names};
 use crate::diagnose::capacity::copies;
-use crate::diagnose::growth::{Growth, growth};
+use crate::diagnose::growth::{Growth, growth, unknown_volume_limits};
 use crate::diagnose::twins;
 use crate::diagnose::{Case, Outcome, Placement, nearest_nodes};
 use crate::limits;
@@ -110,6 +110,8 @@ pub fn capacity(case: &Case, placement: Option<&Placement>, waived: &[String]) -
         .or(placement)
         .map_or_else(|| twins::waiting(case), |placement| placement.still_to_place());
     let them = if missing == 1 { "it".into() } else { format!("the {missing} replicas that are left") };
+    let proviso =
+        if missing > 1 && !unknown_volume_limits(case).is_empty() { ", if each can attach enough volumes" } else { "" };
     let sentence = |growth: Growth| {
         let node = case.world.node(growth.like);
         let pool = node
@@ -122,7 +124,7 @@ pub fn capacity(case: &Case, placement: Option<&Placement>, waived: &[String]) -
             String::new()
         };
         match growth.needed {
-            Ok(_) => format!("{} {pool}{zone} would place {them}{daemons}.", count(total, "more node")),
+            Ok(_) => format!("{} {pool}{zone} would place {them}{daemons}{proviso}.", count(total, "more node")),
             Err(Some(demand)) => {
                 format!("More nodes {pool} would not help: a new one also fails on {}{daemons}.", label(case, &demand))
             }

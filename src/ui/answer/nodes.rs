@@ -33,7 +33,10 @@ pub fn nodes(workspace: Workspace) -> AnyView {
             };
             view! { <td><button aria-label=label aria-pressed=move || (open.get() == Some((position, rule))).to_string() on:click=choose>{mark(cell.verdict)}</button></td> }
         };
-        let more = (row.nodes.len() > 1).then(|| format!("and {} more", row.nodes.len() - 1));
+        let found =
+            row.nodes.iter().find(|node| node.contains(search.read().trim())).filter(|found| **found != row.nodes[0]);
+        let including = found.map_or_else(String::new, |found| format!(", including {found}"));
+        let more = (row.nodes.len() > 1).then(|| format!("and {} more{including}", row.nodes.len() - 1));
         let about = more.into_iter().chain(row.pool.clone()).collect::<Vec<_>>().join(" · ");
         view! { <tr><th scope="row"><span class="node-name">{row.nodes[0].clone()}</span><span class="muted">{about}</span></th>{row.cells.iter().enumerate().map(cell).collect_view()}</tr> }
     };

@@ -71,7 +71,7 @@ fn list(workspace: Workspace, total: Memo<usize>) -> AnyView {
     let is_long = Memo::new(move |_| total.get() > SHORT_LIST);
     view! {
         <details>
-            <summary class="muted">{move || format!("Choose by name ({} in all)", total.get())}</summary>
+            <summary class="muted">{move || format!("Choose a pod by name ({} in all)", total.get())}</summary>
             {move || is_long.get().then(|| view! { <input type="search" aria-label="Find a pod" placeholder="Find a pod" on:input=move |event| search.set(event_target_value(&event)) /> })}
             <ul class="plain groups subjects" aria-label="Pods and workloads">{entries}</ul>
         </details>
