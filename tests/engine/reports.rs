@@ -161,11 +161,10 @@ fn an_event_that_never_got_as_far_as_the_volume_does_not_contradict_it() {
 fn of_two_taints_in_an_event_the_one_on_the_selected_nodes_is_marked() {
     let tainted = |key: &str, disk: &str| {
         NODE.replace("node-a", key).replace("ssd", disk)
-            + &format!("spec:\n  taints: [{{key: {key}, effect: NoSchedule}}]\n")
+            + &format!("spec:\n  taints: [{{key: dedicated, value: {key}, effect: NoSchedule}}]\n")
     };
     let nodes = [tainted("gpu", "ssd"), tainted("batch", "hdd"), tainted("batch", "hdd").replacen("batch", "other", 1)];
-    let event =
-        "0/3 nodes are available: 2 node(s) had untolerated taint {batch: }, 1 node(s) had untolerated taint {gpu: }.";
+    let event = "0/3 nodes are available: 2 node(s) had untolerated taint {dedicated: batch}, 1 node(s) had untolerated taint {dedicated: gpu}.";
     let text = pod_and_node("  nodeSelector: {disk: ssd}\n", "").replace(NODE, &nodes.join("---\n")) + "---\n" + event;
     let mut report = podfit::internal::Session::from_text(&text).explain_for_page(&whole(), &|| 0.0);
     let parts = report.diagnoses.remove(0).evidence.unwrap().event;

@@ -142,7 +142,12 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
                     .iter()
                     .any(|own| (own.key, own.value) == (label.key, label.value))
         });
-    let intent = if is_meant { A_SAFEGUARD + 1 } else { THE_PODS_INTENT };
+    let names_a_pool = case.world.cluster.nodes.iter().any(|own| own.pool() == Some(label.value));
+    let intent = match () {
+        () if is_meant => A_SAFEGUARD + 1,
+        () if names_a_pool => DRASTIC + 1,
+        () => THE_PODS_INTENT,
+    };
     let slip = near_miss(&case.world, label.key, label.value);
     let actual = node.labels().label(label.key).filter(|own| own.value != UNSEEN_VALUE);
     let (pod, namespaces) = (case.pod(), &case.world.cluster.namespaces);

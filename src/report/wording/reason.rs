@@ -3,7 +3,7 @@
 use super::count;
 use super::demand::{code_of, taint_code};
 use crate::cluster::Reason::*;
-use crate::cluster::{Census, Name, Purpose, Resource, Tally};
+use crate::cluster::{Census, Name, Purpose, Resource, Tally, UNSEEN_VALUE};
 use crate::diagnose::Case;
 use crate::order::Order;
 use crate::quote::code;
@@ -113,7 +113,10 @@ pub fn columns_for<'a>(case: &'a Case, tally: &Tally) -> Vec<&'a Column> {
         (Demand::Resource(resource, _), Insufficient) => {
             *resource != Resource::Pods && (tally.detail.is_empty() || tally.detail == resource.as_str())
         }
-        (Demand::Tolerate(taint), Taint) => tally.detail.is_empty() || tally.detail == taint.key,
+        (Demand::Tolerate(taint), Taint) => {
+            let same_value = tally.value.is_empty() || tally.value == taint.value || taint.value == UNSEEN_VALUE;
+            tally.detail.is_empty() || tally.detail == taint.key && same_value
+        }
         (Demand::Tolerate(_), Cordoned) => false,
         (Demand::Tolerate(taint), NotReady) => taint.purpose() == Purpose::Unhealthy,
         (Demand::Claim(..), reason) => (ClaimMissing..=VolumeMissing).contains(&reason) && reason != VolumeAffinity,
