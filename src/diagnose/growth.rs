@@ -131,7 +131,7 @@ fn models(case: &Case, like: &Node) -> Vec<Node> {
     models
 }
 
-/// Left in doubt, these would allow each new node only one pod with a volume.
+/// Left in doubt, these would allow each node only one replica with a volume.
 pub fn unknown_volume_limits(case: &Case) -> Vec<String> {
     let cluster = &case.world.cluster;
     let slots = case.attempt.columns.iter().filter(|column| matches!(column.demand, Demand::VolumeSlots(_)));

@@ -176,7 +176,8 @@ impl<'a> Examiner<'a> {
     /// How the rest of a pending pod's workload would fare.
     pub fn place_owner(&self, case: &Case) -> Option<Placement> {
         let workload = case.workload().filter(|workload| workload.meta.form == Form::Manifest)?;
-        Some(placement::place(&mut self.world.clone(), workload, self.waived, &mut placement::Effort::default()).0)
+        let waived = [self.waived, &growth::unknown_volume_limits(case)].concat();
+        Some(placement::place(&mut self.world.clone(), workload, &waived, &mut placement::Effort::default()).0)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The other replicas that wait beside a pod. Room for one of them is not room for all.
 
 use super::capacity::copies_by_room;
+use super::growth::unknown_volume_limits;
 use super::placement::{Effort, settle};
 use super::{Case, Outcome, Simulation};
 use crate::cluster::*;
@@ -42,6 +43,7 @@ fn are_distinct(pod: &Pod) -> bool {
 /// `None` unless the pod fits, has twins, and it is certain how many of them fit too.
 pub(super) fn room(case: &Case, waived: &[String]) -> Option<Room> {
     let waiting = (case.outcome == Outcome::Schedulable).then(|| waiting(case)).filter(|&waiting| waiting > 1)?;
+    let waived = &[waived, &unknown_volume_limits(case)].concat();
     let fit = if are_distinct(case.pod()) {
         // Every twin is a subject too, and does the same.
         let effort = waiting.saturating_mul(waiting).saturating_mul(case.world.node_count());

@@ -247,5 +247,8 @@ fn a_volume_limit_that_is_not_shown_does_not_raise_the_number_of_new_nodes() {
         let got = first(&text, &question);
         assert!(got.capacity[0].starts_with("1 more node of the pool `kafka` in `west`"), "{:?}", got.capacity);
         assert_eq!(got.capacity[0].ends_with("enough volumes."), !question.complete);
+        assert!(got.fixes[0].result.starts_with("Checked: both Pending replicas then fit"), "{:?}", got.fixes[0]);
+        let fixed = Session::from_text(&text).fixed_text(&question, 0).unwrap();
+        assert_eq!(first(&fixed, &question).replicas.unwrap().placed, 3);
     }
 }

@@ -1,7 +1,8 @@
 //! What an answer takes for granted.
 
 use crate::cluster::*;
-use crate::diagnose::{Case, Cause, Outcome};
+use crate::diagnose::growth::unknown_volume_limits;
+use crate::diagnose::{Case, Cause, Outcome, twins};
 use crate::quote::code;
 
 pub fn assumptions(case: &Case, guesses: &[String]) -> Vec<String> {
@@ -30,6 +31,11 @@ pub fn assumptions(case: &Case, guesses: &[String]) -> Vec<String> {
     all.extend(
         (has_rivals && case.outcome == Outcome::Schedulable)
             .then(|| "No other Pending pod takes the room first.".into()),
+    );
+    let has_replicas = case.subject.kind == "Pod" && (twins::waiting(case) > 1 || case.workload().is_some());
+    all.extend(
+        (has_replicas && simulates && !unknown_volume_limits(case).is_empty())
+            .then(|| "Each node can attach the volumes of several replicas.".into()),
     );
     let is_planned =
         |volume: &Volume| matches!(&volume.source, VolumeSource::Ephemeral(claim) if !claim.meta.id.name.is_empty());

@@ -269,7 +269,12 @@ pub fn cause_key(case: &Case, findings: &[Finding]) -> String {
             demand => demand.key(),
         },
         Some(Cause::Reported(tally)) => tally.words.clone(),
-        Some(Cause::Fits) => case.subject.id.to_string(),
+        Some(Cause::Fits) => case
+            .pod()
+            .owner
+            .filter(|_| case.subject.kind == "Pod")
+            .map_or(case.subject.id, |owner| case.subject.id.sibling(owner.name))
+            .to_string(),
         _ => String::new(),
     };
     format!("{:?} {} {detail}", case.outcome, findings.first().map_or("", |finding| &finding.code))

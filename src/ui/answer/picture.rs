@@ -70,7 +70,7 @@ pub fn replicas(replicas: Replicas) -> AnyView {
         <summary class="muted">"By node"</summary>
         <ul class="plain boxes">
             {replicas.by_node.iter().take(MOST_NODES).map(node).collect_view()}
-            {(left > 0).then(|| view! { <li class="box out"><strong>"No place"</strong><p class="tight bad"><span aria-hidden="true">{dots("✕", left)}</span>{left}</p></li> })}
+            {(left > 0).then(|| view! { <li class="box out"><strong>"Not placed"</strong><p class="tight bad"><span aria-hidden="true">{dots("✕", left)}</span>{left}</p></li> })}
         </ul>
         </details>
     }
