@@ -12,13 +12,13 @@ pub fn share_button(workspace: Workspace) -> AnyView {
     let dialog = NodeRef::<Dialog>::new();
     let (anonymise, every_cause, with_fix) = (RwSignal::new(false), RwSignal::new(false), RwSignal::new(false));
     let (route, shared) = (RwSignal::new(String::from("#/s/")), RwSignal::new(None::<Option<Shared>>));
-    let has_fix = Memo::new(move |_| workspace.fresh_fix().is_some());
+    let has_fix = Memo::new(move |_| !workspace.fresh_fixes().is_empty());
     let has_other_causes = Memo::new(move |_| {
         let (report, own) = (workspace.report.read(), workspace.diagnosis.read().as_ref().map(|own| own.group));
         report.iter().flat_map(|report| &report.diagnoses).any(|one| one.outcome.is_blocked() && Some(one.group) != own)
     });
     let prepare = move || {
-        let fix = untrack(|| workspace.fresh_fix()).filter(|_| !with_fix.get_untracked());
+        let fix = untrack(|| workspace.fresh_fixes()).into_iter().next().filter(|_| !with_fix.get_untracked());
         let request = Request::Share {
             text: fix.map_or_else(|| workspace.text.get_untracked(), |applied| applied.before),
             question: workspace.pinned_question(),

@@ -25,7 +25,8 @@ pub struct Workspace {
     /// The name of the file being streamed, and how much of all files is done.
     pub progress: RwSignal<Option<(String, f64)>>,
     pub editor: StoredValue<Option<Editor>, LocalStorage>,
-    pub applied: RwSignal<Option<Applied>>,
+    /// The fixes that were applied one after another.
+    pub applied: RwSignal<Vec<Applied>>,
     asking: RwSignal<Asking>,
     is_lesson: bool,
 }
@@ -34,6 +35,7 @@ pub struct Workspace {
 #[derive(Clone)]
 pub struct Applied {
     pub fix: Fix,
+    pub subject: Option<String>,
     pub reply: String,
     pub before: String,
     pub after: String,
@@ -101,9 +103,17 @@ impl Workspace {
         })
     }
 
-    /// The fix that was applied, for as long as it is the last change.
-    pub fn fresh_fix(self) -> Option<Applied> {
-        self.applied.read().as_ref().filter(|applied| *self.text.read() == applied.after).cloned()
+    /// The fixes that led to the text, for as long as nothing else has changed it.
+    pub fn fresh_fixes(self) -> Vec<Applied> {
+        let all = self.applied.read();
+        let last = all.iter().rposition(|applied| *self.text.read() == applied.after);
+        last.map_or_else(Vec::new, |last| all[..=last].to_vec())
+    }
+
+    /// The first of them that was for the subject on the screen.
+    pub fn own_fix(self) -> Option<Applied> {
+        let subject = self.diagnosis.read().as_ref().map(|diagnosis| diagnosis.subject.clone());
+        self.fresh_fixes().into_iter().find(|applied| applied.subject == subject)
     }
 
     pub fn reply(self, fix: usize) -> String {

@@ -68,6 +68,20 @@ test("each of several causes can be opened", async ({ page, site }) => {
   await expectAccessible(page);
 });
 
+test("fixes for two causes keep both commands, and each its own reply", async ({ page, site }) => {
+  await page.goto(site.url);
+  const inputs = ["tests/data/confusions/cordons-where-the-volumes-are.whole.yaml", "public/examples/typo.yaml"];
+  await paste(page, inputs.map((path) => file(path).toString()).join("---\n"));
+  for (const subject of ["default/kafka", "ml/inference"]) {
+    await page.getByRole("list", { name: "Causes" }).getByRole("button", { name: subject }).click();
+    await expect(verdict(page)).toContainText(subject);
+    await expect(page.getByRole("button", { name: "Copy as a reply" })).toBeVisible();
+    await page.getByRole("button", { name: "Apply fix 1" }).click();
+    await expect(page.getByRole("button", { name: "Copy the problem and fix as a reply" })).toBeVisible();
+  }
+  await expect(page.locator(".notice.done pre")).toContainText(/kubectl uncordon[^]*inference/);
+});
+
 test("a manifest alone has its unit corrected, and is tried on sample nodes", async ({ page, site }) => {
   await page.goto(site.url);
   const spec = "spec:\n  containers:\n  - name: main\n    resources:\n      requests:\n        cpu: 500\n";

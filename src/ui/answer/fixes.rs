@@ -24,13 +24,15 @@ fn fix(workspace: Workspace, position: usize, fix: Fix) -> AnyView {
     let chosen = fix.clone();
     let apply = move |_| {
         let (question, before) = (workspace.pinned_question(), workspace.text.get_untracked());
-        let (fix, reply) = (chosen.clone(), workspace.reply(position));
+        let (fix, reply, mut all) = (chosen.clone(), workspace.reply(position), untrack(|| workspace.fresh_fixes()));
+        let subject = workspace.diagnosis.get_untracked().map(|diagnosis| diagnosis.subject.clone());
         let request = Request::Fix { text: before.clone(), question: question.clone(), position };
         spawn_local(async move {
             if let Some(Response::Text(Some(after))) = workspace.call(&request).await {
                 workspace.question.set(question);
                 workspace.text.set(after.clone());
-                workspace.applied.set(Some(Applied { fix, reply, before, after }));
+                all.push(Applied { fix, subject, reply, before, after });
+                workspace.applied.set(all);
                 document().query_selector(".answer").ok().flatten().iter().for_each(|pane| pane.set_scroll_top(0));
             }
         });
@@ -76,15 +78,18 @@ fn without_repeats(diff: &str) -> String {
     if repeats { shown + "⋯ and the same for the others" } else { shown }
 }
 
-/// Offers to undo a fix, and keeps its command at hand.
+/// Offers to undo the last fix, and keeps the commands of all at hand.
 pub fn applied(workspace: Workspace) -> impl IntoView {
     let undo = move |_| workspace.editor.get_value().iter().for_each(|editor| editor.undo());
     move || {
-        let Fix { title, command: own, .. } = workspace.fresh_fix()?.fix;
+        let all = Some(workspace.fresh_fixes()).filter(|all| !all.is_empty())?;
+        let title = all.iter().map(|applied| applied.fix.title.as_str()).collect::<Vec<_>>().join(". ");
+        let commands: Vec<_> = all.into_iter().filter_map(|applied| applied.fix.command).collect();
+        let own = (!commands.is_empty()).then(|| commands.join("\n"));
         Some(view! {
             <div class="notice done" role="status">
                 <div class="row spread nowrap"><span>"Applied to the input: "{prose(&title)}</span><button on:click=undo>"Undo"</button></div>
-                {own.map(|own| view! { <details><summary>"Your cluster is unchanged until you run the command"</summary>{command(own)}</details> })}
+                {own.map(|own| view! { <details><summary>"Your cluster is unchanged until you run this"</summary>{command(own)}</details> })}
             </div>
         })
     }

@@ -61,8 +61,8 @@ fn answer(workspace: Workspace) -> AnyView {
 pub fn verdict(workspace: Workspace, linked: bool) -> AnyView {
     let heading = workspace.part(|diagnosis| Some((diagnosis.name(), diagnosis.verdict.clone(), diagnosis.tone())));
     let (findings, assumptions) = (workspace.part(|d| d.findings.clone()), workspace.part(|d| d.assumptions.clone()));
-    let reply = move || untrack(|| workspace.fresh_fix()).map_or_else(|| workspace.reply(0), |applied| applied.reply);
-    let has_fix = Memo::new(move |_| workspace.fresh_fix().is_some());
+    let reply = move || untrack(|| workspace.own_fix()).map_or_else(|| workspace.reply(0), |applied| applied.reply);
+    let has_fix = Memo::new(move |_| workspace.own_fix().is_some());
     let finding = move |(position, finding): (usize, Finding)| {
         let Finding { text, places, lesson, docs, .. } = finding;
         let has_places = !places.is_empty();
