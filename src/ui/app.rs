@@ -12,6 +12,7 @@ use crate::{answer, input, learn, share, storage};
 
 const LINK_NOTICE: &str = "# Rebuilt from a link, which holds only scheduling fields.
 # `podfit:` notes what the original input did not show.
+# In a large cluster, other pods are summed up on their nodes.
 # `…` marks text that was left out.
 ---
 ";

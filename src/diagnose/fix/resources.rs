@@ -97,7 +97,7 @@ pub fn lower_to(case: &Case, resource: Resource, room: i64) -> Option<Remedy> {
     let cost = match resource {
         Resource::Cpu => "The pod gets less cpu when its node is busy.",
         Resource::Memory | Resource::EphemeralStorage => {
-            "If the pod uses more than that, it is among the first to be evicted."
+            "A pod that outgrows its memory or disk request is among the first evicted."
         }
         _ => "The pod must be able to work with fewer.",
     };
