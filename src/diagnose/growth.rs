@@ -84,7 +84,7 @@ pub fn pools(simulation: &Simulation) -> Vec<usize> {
         (one, other) => one == other,
     };
     let mut nodes = nearest_nodes(simulation);
-    nodes.order_by(|&node| simulation.attempt.columns.iter().any(|c| c.demand.is_selector() && c.unmet(node)));
+    nodes.order_by(|&node| simulation.is_unselected(node));
     for node in nodes {
         if pools.len() < limits::POOLS
             && !(has_workers && world.node(node).is_control_plane())

@@ -73,6 +73,14 @@ impl Simulation {
         &self.admitted.pod
     }
 
+    pub fn fail_alike(&self, one: usize, other: usize) -> bool {
+        self.attempt.columns.iter().all(|column| column.unmet(one) == column.unmet(other))
+    }
+
+    pub fn is_unselected(&self, node: usize) -> bool {
+        self.attempt.columns.iter().any(|column| column.demand.is_selector() && column.unmet(node))
+    }
+
     /// The node that the pod would go to, if it surely goes anywhere.
     pub fn landing(&self) -> Option<usize> {
         let free_to_go = self.admitted.refusal.is_none() && self.pod().gates.is_empty() && self.served;
@@ -104,6 +112,11 @@ impl std::ops::Deref for Case {
 impl Case {
     pub fn workload(&self) -> Option<&Workload> {
         self.subject.workload(&self.world.cluster)
+    }
+
+    /// How many pods a remedy has to make room for.
+    pub fn still_to_place(&self) -> usize {
+        self.placement.as_ref().map_or_else(|| twins::waiting(self), Placement::still_to_place)
     }
 
     /// The pod fits, but not all of its waiting twins.

@@ -9,8 +9,7 @@ use crate::report::{Fix, mistakes, refused_line};
 
 impl Session {
     pub(super) fn corrections(&self, case: &Case, notes: &[Note]) -> Vec<(Fix, Texts)> {
-        let own = mistakes(case, notes).into_iter().filter(|_| refused_line(case, notes).is_some());
-        own.filter_map(|note| self.correction(case, note)).collect()
+        mistakes(case, notes).into_iter().filter_map(|note| self.correction(case, note)).collect()
     }
 
     fn correction(&self, case: &Case, note: &Note) -> Option<(Fix, Texts)> {

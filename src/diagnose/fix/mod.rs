@@ -271,9 +271,7 @@ fn targets(case: &Case) -> Vec<usize> {
         _ => case.attempt.fits[node].is_no(),
     };
     for node in nearest_nodes(case).into_iter().filter(|&node| is_relevant(node)) {
-        if targets.len() < MOST_TARGETS
-            && targets.iter().all(|&known| columns.iter().any(|column| column.unmet(known) != column.unmet(node)))
-        {
+        if targets.len() < MOST_TARGETS && targets.iter().all(|&known| !case.fail_alike(known, node)) {
             targets.push(node);
         }
     }

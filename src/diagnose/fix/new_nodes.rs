@@ -3,15 +3,15 @@
 use super::selectors::labels_for;
 use super::{Draft, Kind, Remedy, disturbs::*};
 use crate::cluster::*;
+use crate::diagnose::Case;
 use crate::diagnose::growth::{Growth, growth, pools};
-use crate::diagnose::{Case, twins};
 use crate::quote::code;
 use crate::schedule::Demand;
 use crate::schedule::filters::volume_zone::zone_labels;
 
 /// More nodes of an existing pool if that helps, else one with the labels that the pod and its volumes need.
 pub fn remedies(case: &Case) -> Vec<Remedy> {
-    let missing = case.placement.as_ref().map_or_else(|| twins::waiting(case), |placement| placement.still_to_place());
+    let missing = case.still_to_place();
     let fewest = |pods| growth(case, pods, &[]).into_iter().filter(|own| own.needed.is_ok()).min_by_key(Growth::count);
     let growing = fewest(missing).or_else(|| (missing > 1 && case.placement.is_none()).then(|| fewest(1))?);
     growing.and_then(more_of_a_pool).or_else(|| of_a_new_kind(case)).into_iter().collect()

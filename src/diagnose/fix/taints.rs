@@ -2,14 +2,13 @@
 
 use super::{Kind, Remedy, disturbs::*};
 use crate::cluster::*;
-use crate::diagnose::{Case, Placement, twins};
+use crate::diagnose::Case;
 use crate::quote::code;
 
 /// That node alone, and also one like it for each replica that waits.
 pub fn uncordon(case: &Case, node: usize) -> Vec<Remedy> {
-    let columns = &case.attempt.columns;
-    let is_alike = |other: &usize| *other != node && columns.iter().all(|c| c.unmet(*other) == c.unmet(node));
-    let waiting = case.placement.as_ref().map_or_else(|| twins::waiting(case), Placement::still_to_place);
+    let is_alike = |other: &usize| *other != node && case.fail_alike(*other, node);
+    let waiting = case.still_to_place();
     let all = [node].into_iter().chain((0..case.world.node_count()).filter(is_alike)).take(waiting);
     let all: Vec<_> = all.map(|node| case.world.node(node).name()).collect();
     let remedy = |nodes: &[Name]| {

@@ -18,12 +18,11 @@ pub struct Miss {
 
 pub fn nearest_miss(case: &Case, nodes: &[usize]) -> Option<Miss> {
     let columns = &case.attempt.columns;
-    let is_unselected = |node: usize| columns.iter().any(|column| column.demand.is_selector() && column.unmet(node));
     let nearest = nodes
         .iter()
         .copied()
-        .min_by_key(|&node| (is_unselected(node), distance(case, node), case.world.node(node).name().as_str()))?;
-    let alike = nodes.iter().filter(|&&node| columns.iter().all(|c| c.unmet(node) == c.unmet(nearest))).count();
+        .min_by_key(|&node| (case.is_unselected(node), distance(case, node), case.world.node(node).name().as_str()))?;
+    let alike = nodes.iter().filter(|&&node| case.fail_alike(node, nearest)).count();
     let obstacles = listed(columns.iter().filter(|column| column.unmet(nearest)).map(|column| match &column.demand {
         Demand::Tolerate(taint) if taint.purpose() == Purpose::Cordon => label(case, &Demand::Uncordoned),
         demand => label(case, demand),
