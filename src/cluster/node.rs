@@ -1,6 +1,6 @@
 use super::{
-    BETA_ZONE, Labels, Meta, Name, NodeAffinity, OLD_ROLE, Place, Purpose, ROLE_PREFIX, Requirement, ResourceList,
-    Seen, Taint, Truth, Version, ZONE,
+    BETA_ZONE, Form, Labels, Meta, Name, NodeAffinity, OLD_ROLE, Place, Purpose, ROLE_PREFIX, Requirement,
+    ResourceList, Seen, Taint, Truth, Version, ZONE,
 };
 
 /// Labels by which the common installers and clouds name a node pool, the most telling first.
@@ -41,6 +41,11 @@ pub struct Node {
 }
 
 impl Node {
+    /// A link has put totals in place of its pods. No real manifest of a node has any.
+    pub fn is_summed_up(&self) -> bool {
+        self.meta.form == Form::Manifest && !self.allocated.is_empty()
+    }
+
     pub fn name(&self) -> Name {
         self.meta.id.name
     }

@@ -33,6 +33,16 @@ pub fn waiting(case: &Case) -> usize {
     1 + twins(case).count()
 }
 
+/// The replicas of the pod's owner that have a node, other than those that were only simulated from its template.
+pub fn running(case: &Case) -> impl Iterator<Item = &Pod> {
+    case.world
+        .cluster
+        .pods
+        .iter()
+        .map(AsRef::as_ref)
+        .filter(|other| other.is_placed() && other.meta.at != case.pod().meta.at && case.pod().shares_owner(other))
+}
+
 /// Each twin has claims of its own, and so may fit elsewhere than the pod does.
 fn are_distinct(pod: &Pod) -> bool {
     pod.owner.is_some_and(|owner| owner.kind == "StatefulSet")

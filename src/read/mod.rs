@@ -19,7 +19,7 @@ pub use paste::EDITED_MARK;
 pub use stream::Stream;
 
 use crate::cluster::*;
-use notes::Notes;
+use notes::{Harm, Notes};
 use syntax::SyntaxError;
 
 /// Objects as they were met: some twice, some without a name.
@@ -115,5 +115,5 @@ fn note_syntax_error(notes: &Notes, error: &SyntaxError) {
         }
         problem => format!("The YAML or JSON breaks here. Check the indentation, quotes and brackets. The parser says {}.", crate::quote::code(problem)),
     };
-    notes.add_refused(Severity::Error, error.at, text);
+    notes.add_refused(Harm::Unreadable, error.at, text);
 }

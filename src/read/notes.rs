@@ -30,6 +30,15 @@ pub enum Severity {
     Info,
 }
 
+/// What a mistake that `kubectl apply` would refuse does to podfit's own reading.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Harm {
+    /// A value is lost, so the object is damaged.
+    Unreadable,
+    /// The rest of the object can still be judged.
+    Readable,
+}
+
 #[derive(Clone, Default)]
 pub struct Notes {
     notes: RefCell<Vec<Note>>,
@@ -40,18 +49,17 @@ pub struct Notes {
 
 impl Notes {
     pub fn add(&self, severity: Severity, at: Place, text: String) {
-        self.count(severity);
+        self.count(severity == Severity::Error);
         self.push(Note { severity, text, at, is_refused: false, correction: None });
     }
 
-    /// It is shown as an error, but `watch` counts it only if `severity` says that something could not be read.
-    pub fn add_refused(&self, severity: Severity, at: Place, text: String) {
-        self.count(severity);
+    pub fn add_refused(&self, harm: Harm, at: Place, text: String) {
+        self.count(harm == Harm::Unreadable);
         self.push(Note { severity: Severity::Error, text, at, is_refused: true, correction: None });
     }
 
     pub fn add_cause(&self, at: Place, text: String) {
-        self.add_refused(Severity::Error, at, text);
+        self.add_refused(Harm::Unreadable, at, text);
         self.cause.set(Some(at));
     }
 
@@ -62,8 +70,8 @@ impl Notes {
         }
     }
 
-    fn count(&self, severity: Severity) {
-        self.errors.set(self.errors.get() + usize::from(severity == Severity::Error));
+    fn count(&self, is_unreadable: bool) {
+        self.errors.set(self.errors.get() + usize::from(is_unreadable));
     }
 
     fn push(&self, new: Note) {

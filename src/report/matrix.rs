@@ -130,9 +130,10 @@ fn bar(case: &Case, node: usize, resource: Resource, asked: i64) -> Option<Bar> 
     let allocatable = Some(case.world.loads[node].allocatable.get(resource)).filter(|&allocatable| allocatable > 0)?;
     let mut used = shares(case, node, resource, if resource == Resource::Pods { 0 } else { MOST_SHARES });
     used.retain(|share| share.share > 0.0);
+    let whole = super::wording::amount_beside(resource, allocatable, asked);
     let asked =
         Share { name: "this pod".into(), amount: amount(resource, asked), share: asked as f64 / allocatable as f64 };
-    Some(Bar { used, asked, allocatable: amount(resource, allocatable) })
+    Some(Bar { used, asked, allocatable: whole })
 }
 
 fn domains(case: &Case, demand: &Demand, node: usize) -> Vec<DomainCount> {

@@ -14,7 +14,7 @@ pub use model::*;
 pub use wording::terms;
 pub(crate) use wording::{NOT_EXAMINED, cause_key, fix_result, mistakes, refused_line};
 
-use crate::cluster::{Cluster, Form, Truth, implied_workload};
+use crate::cluster::{Cluster, Form, Truth, Workload, WorkloadKind, implied_workload};
 use crate::diagnose::{Case, Outcome, Placement, Subject, WhatIf};
 use crate::read::{Note, Reading};
 use crate::schedule::{NEWEST, OLDEST, Rules};
@@ -64,12 +64,16 @@ impl Report {
 fn inventory(cluster: &Cluster) -> Vec<String> {
     let (storage, policies, devices) = (&cluster.storage, &cluster.policies, &cluster.devices);
     let placed = cluster.pods.iter().filter(|pod| pod.is_placed()).count();
+    // A Deployment's ReplicaSets and a pod's conditions are parts of those, to whoever pasted them.
+    let has_deployment = cluster.workloads.iter().any(|workload| workload.kind == WorkloadKind::Deployment);
+    let is_part =
+        |workload: &Workload| has_deployment && workload.kind == WorkloadKind::ReplicaSet && workload.owner.is_some();
     let kinds = [
         (cluster.pods.len() - placed, "Pending pod"),
-        (cluster.workloads.len(), "workload"),
+        (cluster.workloads.iter().filter(|workload| !is_part(workload)).count(), "workload"),
         (cluster.nodes.len(), "node"),
         (placed, "scheduled pod"),
-        (cluster.events.len(), "event"),
+        (cluster.events.iter().filter(|event| !event.is_status).count(), "event"),
         (cluster.namespaces.len(), "namespace"),
         (storage.claims.values().filter(|claim| claim.meta.form != Form::Mention).count(), "claim"),
         (storage.volumes.len(), "volume"),
@@ -94,7 +98,13 @@ fn inventory(cluster: &Cluster) -> Vec<String> {
         (cluster.node_pools.len(), "node pool"),
         (cluster.config.iter().count(), "scheduler configuration"),
     ];
-    kinds.into_iter().filter(|kind| kind.0 > 0).map(|(number, noun)| count(number, noun)).collect()
+    let has_totals = cluster.nodes.iter().any(|node| node.is_summed_up());
+    let counted = |(number, noun)| match noun {
+        "node" if has_totals => count(number, noun) + " with the total requests of their pods",
+        "scheduled pod" if has_totals => format!("{number} of those pods in detail"),
+        _ => count(number, noun),
+    };
+    kinds.into_iter().filter(|kind| kind.0 > 0).map(counted).collect()
 }
 
 impl Diagnosis {
@@ -128,6 +138,7 @@ impl Diagnosis {
         let mut diagnosis = Self {
             outcome: case.outcome,
             verdict: wording::verdict(case),
+            summary: wording::summary(case),
             caveat: case.shortfall().is_some() || case.cannot_roll_out(),
             owner: case
                 .pod()
@@ -149,6 +160,7 @@ impl Diagnosis {
             kind: subject.kind.into(),
             outcome: Outcome::Unknown,
             verdict: "was not examined".into(),
+            summary: None,
             caveat: false,
             mistake: false,
             owner: None,

@@ -42,6 +42,9 @@ pub struct Diagnosis {
     pub outcome: Outcome,
     /// The outcome in a few words.
     pub verdict: String,
+    /// The cause in one sentence. Only for the page.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
     /// It fits, and yet something is wrong.
     pub caveat: bool,
     /// `kubectl apply` would refuse the manifest. The outcome is that of the rest of it.

@@ -185,9 +185,11 @@ impl Session {
             }
             if for_page { diagnosis.add_evidence(&case) } else { diagnosis.add_nodes(&case) }
         }
+        let finished =
+            |Entry { diagnosis, .. }| Diagnosis { summary: diagnosis.summary.filter(|_| for_page), ..diagnosis };
         let schedule_ms = stopwatch.scheduling.get();
         Report {
-            diagnoses: entries.into_iter().map(|entry| entry.diagnosis).collect(),
+            diagnoses: entries.into_iter().map(finished).collect(),
             complete: question.complete,
             files: self.files.clone(),
             timings: Some(Timings { read_ms: read - start, schedule_ms, diagnose_ms: clock() - read - schedule_ms }),
@@ -291,8 +293,18 @@ fn survey(
         });
         only_case = (all.len() == 1).then_some(case);
     }
-    entries.order_by(|entry| (entry.rank, (entry.rank.form.0 == Form::Manifest).then_some(entry.subject.id)));
+    sort(&mut entries);
     (entries, only_case)
+}
+
+/// Among manifests of one rank, the cause that holds up the most comes first. Other forms keep the paste's order.
+fn sort(entries: &mut Vec<Entry>) {
+    let mut sizes = FxHashMap::<String, usize>::default();
+    entries.iter().for_each(|entry| *sizes.entry(entry.key.clone()).or_default() += 1);
+    entries.order_by(|entry| {
+        let is_manifest = entry.rank.form.0 == Form::Manifest;
+        (entry.rank, is_manifest.then(|| (Reverse(sizes[&entry.key]), entry.subject.id)))
+    });
 }
 
 fn rank(case: &Case) -> Rank {

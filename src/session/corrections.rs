@@ -25,8 +25,14 @@ impl Session {
         let verified = again.is_some_and(|(again, notes)| {
             again.outcome == Outcome::Schedulable && refused_line(&again, &notes).is_none()
         });
+        let indent = |text: &str| text.len() - text.trim_start().len();
+        let title = if meant.trim() == written.trim() {
+            format!("Indent line {} by {} spaces instead of {}", note.at.line, indent(meant), indent(written))
+        } else {
+            format!("Write {} instead of {} on line {}", code(meant), code(written), note.at.line)
+        };
         let fix = Fix {
-            title: format!("Write {} instead of {} on line {}", code(meant), code(written), note.at.line),
+            title,
             verified,
             partial: false,
             result: if verified { "Checked: it then fits." } else { "That corrects this mistake." }.into(),

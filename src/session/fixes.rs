@@ -75,7 +75,7 @@ impl Session {
                 .is_some_and(|command| command.contains("replace --force"))
                 .then_some("The command deletes the object and creates it again."),
         );
-        let restarts = restarted_replicas(world, case, command.as_deref()).map(|running| {
+        let restarts = restarted_replicas(case, fix, command.is_some()).map(|running| {
             if running == 1 {
                 "It also restarts the running replica.".into()
             } else {
@@ -84,19 +84,16 @@ impl Session {
         });
         costs.extend(restarts.as_deref());
         let diff = |(file, new): &(u16, String)| {
-            let old = self
-                .texts
-                .iter()
-                .find(|text| text.0 == *file)
-                .map_or_else(String::new, |text| text.1.lines().flat_map(|line| [line, "\n"]).collect());
-            let new = new.strip_suffix(&format!("{EDITED_MARK}\n")).unwrap_or(new);
+            let old =
+                self.texts.iter().find(|text| text.0 == *file).map_or_else(String::new, |text| without_mark(&text.1));
+            let new = without_mark(new);
             // The lines before an added document have nothing to do with it.
             let added =
                 new.match_indices("\n---\n").nth(old.matches("\n---\n").count()).map_or(new.len(), |found| found.0 + 1);
             hunks(&old, &new[..added]) + &hunks("", &without_own_notes(&new[added..]))
         };
         let report = report::Fix {
-            title: title(fix),
+            title: fix.title(case),
             verified: result.outcome == Outcome::Schedulable && !(case.cannot_roll_out() && result.cannot_roll_out()),
             partial: result.shortfall().is_some(),
             result: fix_result(case, result),
@@ -141,26 +138,18 @@ impl Session {
     }
 }
 
-fn title(fix: &Fix) -> String {
-    let mut title = String::new();
-    for (nth, remedy) in fix.remedies.iter().enumerate() {
-        let (initial, rest) = remedy.title.split_at(1);
-        title += &match nth {
-            0 => remedy.title.clone(),
-            _ if nth + 1 == fix.remedies.len() => format!(", and {}{rest}", initial.to_lowercase()),
-            _ => format!(", {}{rest}", initial.to_lowercase()),
-        };
-    }
-    title
+/// A changed template makes these controllers replace the replicas that run.
+fn restarted_replicas(case: &Case, fix: &Fix, has_command: bool) -> Option<usize> {
+    use WorkloadKind::*;
+    let rolls = matches!(implied_workload(case.pod()).0, Deployment | StatefulSet | DaemonSet);
+    let written = |subject: Subject, cluster| subject.written(cluster).map(write::pod);
+    let is_changed = written(case.subject, &case.world.cluster) != written(fix.draft.subject(), &fix.draft.cluster);
+    let is_patched = has_command && is_changed && !fix.only_readmits();
+    Some(twins::running(case).count()).filter(|&running| rolls && is_patched && running > 0)
 }
 
-fn restarted_replicas(world: &World, case: &Case, command: Option<&str>) -> Option<usize> {
-    let rolls = matches!(
-        implied_workload(case.pod()).0,
-        WorkloadKind::Deployment | WorkloadKind::StatefulSet | WorkloadKind::DaemonSet
-    );
-    let running = world.cluster.pods.iter().filter(|other| other.is_placed() && case.pod().shares_owner(other)).count();
-    (rolls && running > 0 && command?.contains(r#"{"template":"#)).then_some(running)
+fn without_mark(text: &str) -> String {
+    text.lines().filter(|line| *line != EDITED_MARK).flat_map(|line| [line, "\n"]).collect()
 }
 
 /// What podfit notes in a document that it adds is no part of the change.
@@ -198,8 +187,7 @@ fn commands(world: &World, case: &Case, fix: &Fix) -> Option<String> {
             .map(|workload| (workload.kind, workload.meta.id));
         let owner = pasted.or(implied.map(|(kind, own)| (kind, before.id().sibling(own))));
         let stuck = (case.subject.kind == "Pod" && case.outcome != Outcome::NotCreated).then(|| before.id());
-        let only_readmits = fix.remedies.iter().all(|remedy| remedy.kind == Kind::Readmits);
-        commands.extend(match stuck.filter(|_| only_readmits && owner.is_some()) {
+        commands.extend(match stuck.filter(|_| fix.only_readmits() && owner.is_some()) {
             Some(pod) => Some(write::deletion(pod)),
             None => write::pod_command(before, after, owner, stuck),
         });

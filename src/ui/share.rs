@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use podfit::internal::{LONG_LINK, LinkOptions, Request, Response, Shared};
 
-use crate::widgets::{copy_button, download, fold};
+use crate::widgets::{copy_button, download, fold, prose};
 use crate::workspace::Workspace;
 
 pub fn share_button(workspace: Workspace) -> AnyView {
@@ -48,10 +48,22 @@ pub fn share_button(workspace: Workspace) -> AnyView {
         };
         view! { <label class="switch"><input type="checkbox" prop:checked=setting on:change=toggle />{label}</label> }
     };
+    let scope = move || {
+        let diagnosis = workspace.diagnosis.get().filter(|diagnosis| !diagnosis.subject.is_empty())?;
+        let rest = match (has_other_causes.get(), every_cause.get()) {
+            (false, _) => ".",
+            (true, false) => ", and not the other causes.",
+            (true, true) => ", and one workload for each other cause.",
+        };
+        Some(prose(&format!(
+            "The link covers `{}`{rest}",
+            diagnosis.owner.as_ref().unwrap_or(&diagnosis.subject).replace('`', "'")
+        )))
+    };
     let body = move || match shared.get() {
         None => view! { <p>"Making the link…"</p> }.into_any(),
         Some(None) => view! { <p role="alert">"This diagnosis is too large to share."</p> }.into_any(),
-        Some(Some(shared)) => details(workspace, shared, &route.get(), every_cause.get_untracked()),
+        Some(Some(shared)) => details(shared, &route.get()),
     };
     view! {
         <button disabled=move || workspace.diagnosis.read().is_none() on:click=open>"Share"</button>
@@ -67,7 +79,10 @@ pub fn share_button(workspace: Workspace) -> AnyView {
                     <option value="#/embed/s/">"For an iframe"</option>
                 </select>
                 {switch("Replace names and label values", anonymise)}
-                {move || has_other_causes.get().then(|| switch("Put the other causes in the link too", every_cause))}
+            </div>
+            <div class="scope">
+                <p class="tight">{scope}</p>
+                {move || has_other_causes.get().then(|| switch("Add the other causes, which makes the link longer", every_cause))}
             </div>
             {move || has_fix.get().then(|| view! { <p class="notice">"This shares the problem as it was before you applied the fix, with the fixes listed."<br />{switch("Share the fixed input instead", with_fix)}</p> })}
             {body}
@@ -76,9 +91,7 @@ pub fn share_button(workspace: Workspace) -> AnyView {
     .into_any()
 }
 
-fn details(workspace: Workspace, shared: Shared, route: &str, every_cause: bool) -> AnyView {
-    let subject =
-        workspace.diagnosis.get_untracked().map(|diagnosis| diagnosis.subject.clone()).filter(|own| !own.is_empty());
+fn details(shared: Shared, route: &str) -> AnyView {
     let is_cut = shared.markdown.contains('…');
     let Shared { link, contents, markdown, text, json, faithful, untrimmed } = shared;
     let link = link.replacen("#/s/", route, 1);
@@ -101,7 +114,7 @@ fn details(workspace: Workspace, shared: Shared, route: &str, every_cause: bool)
             {copy_button("Copy as JSON", "", move || json.clone())}
             <button on:click=move |_| _ = download("diagnosis.podfit", &saved)>"Save as a file"</button>
         </div>
-        <p class="muted">{subject.map(|subject| view! { "It covers "<code>{subject}</code>" and its replicas"{if every_cause { ", and one workload for each other cause. " } else { ". " }} })}"It holds only scheduling fields: no environment values, commands, Secret or ConfigMap data, other annotations or prose. Names stay, even a node name made from an address, unless you replace them."</p>
+        <p class="muted">"It holds only scheduling fields: no environment values, commands, Secret or ConfigMap data, other annotations or prose. Names stay, even a node name made from an address, unless you replace them."</p>
         {fold("Exactly what it contains", move || view! { <pre class="contents" tabindex="0">{contents.clone()}</pre> }.into_any())}
     }
     .into_any()

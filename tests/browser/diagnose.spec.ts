@@ -72,12 +72,14 @@ test("fixes for two causes keep both commands, and each its own reply", async ({
   await page.goto(site.url);
   const inputs = ["tests/data/confusions/cordons-where-the-volumes-are.whole.yaml", "public/examples/typo.yaml"];
   await paste(page, inputs.map((path) => file(path).toString()).join("---\n"));
+  await expect(page.locator(".overview")).toHaveText("3 pods are stuck, with 2 causes");
   for (const subject of ["default/kafka", "ml/inference"]) {
     await page.getByRole("list", { name: "Causes" }).getByRole("button", { name: subject }).click();
     await expect(verdict(page)).toContainText(subject);
     await expect(page.getByRole("button", { name: "Copy as a reply" })).toBeVisible();
     await page.getByRole("button", { name: "Apply fix 1" }).click();
     await expect(page.getByRole("button", { name: "Copy the problem and fix as a reply" })).toBeVisible();
+    await expect(page.getByRole("list", { name: "Causes" }).getByRole("button").first()).toContainText("kafka");
   }
   await expect(page.locator(".notice.done pre")).toContainText(/kubectl uncordon[^]*inference/);
 });
@@ -97,7 +99,7 @@ test("a fix is applied and undone", async ({ page, site }) => {
   await expect(cause(page)).toContainText("fragmented");
   await page.getByRole("button", { name: "Apply fix 1" }).click();
   await expect(verdict(page)).toContainText("media/transcoder fits");
-  await expect(editor(page)).toContainText("cpu: 1820m # the encoder is single-pass");
+  await expect(editor(page)).toContainText("cpu: 1800m # the encoder is single-pass");
   await page.getByRole("button", { name: "Share" }).click();
   await page.getByText("Exactly what it contains").click();
   await expect(page.locator("dialog .contents")).toContainText("cpu: 2500m");

@@ -219,10 +219,13 @@ fn a_misspelt_word_is_corrected_where_it_stands() {
         ("    resources:\n      request: {cpu: 1}\n", "request:", "requests:"),
         ("    resources:\n      limits:\n        memory: 1Gi\n        cpu:1\n", "cpu:1", "cpu: 1"),
         ("    resources: {limits: {ram: 1Gi}}\n", "ram", "memory"),
+        ("    tty: true\n  stdin: true\n    workingDir: /\n", "  stdin", "    stdin"),
+        ("    tty: true\n       stdin: true\n    workingDir: /\n", "       stdin", "    stdin"),
     ];
     for (container, written, meant) in cases {
         let text = pod_and_node("", container);
         assert!(first(&text, &whole()).fixes[0].verified, "{text}");
+        assert_eq!(Session::from_text(&text).explain(&whole()).notes.len(), 1, "{text}");
         assert_eq!(Session::from_text(&text).fixed_text(&whole(), 0).unwrap(), text.replace(written, meant));
     }
 }
@@ -251,4 +254,40 @@ fn a_volume_limit_that_is_not_shown_does_not_raise_the_number_of_new_nodes() {
         let fixed = Session::from_text(&text).fixed_text(&question, 0).unwrap();
         assert_eq!(first(&fixed, &question).replicas.unwrap().placed, 3);
     }
+}
+
+#[test]
+fn a_request_is_lowered_to_a_round_figure() {
+    let title = |request: &str, allocatable: &str| {
+        let text = pod_and_node("", &format!("    resources: {{requests: {{{request}}}}}\n"));
+        let (pod, _) = text.split_once("allocatable:").unwrap();
+        first(&format!("{pod}allocatable: {{pods: 9, {allocatable}}}\n"), &whole()).fixes.remove(0).title
+    };
+    assert_eq!(title("cpu: 3", "cpu: 2810m"), "Lower the `cpu` request from `3` to `2800m`");
+    assert_eq!(title("cpu: 200m", "cpu: 95m"), "Lower the `cpu` request from `200m` to `95m`");
+    assert_eq!(title("memory: 12Gi", "memory: 10258Mi"), "Lower the `memory` request from `12Gi` to `10Gi`");
+}
+
+#[test]
+fn replicas_that_wait_together_get_new_nodes_before_half_their_request() {
+    let replica = |nth: u32, node: &str, cpu: u32| {
+        let owner = "ownerReferences: [{kind: ReplicaSet, name: web-5d8f, controller: true}]";
+        let spec = format!("containers: [{{name: c, resources: {{requests: {{cpu: {cpu}}}}}}}]");
+        format!("---\napiVersion: v1\nkind: Pod\nmetadata: {{name: web-5d8f-{nth}, {owner}}}\nspec: {{{node}{spec}}}\n")
+    };
+    let fixes = first(
+        &[NODE.into(), replica(0, "nodeName: node-a, ", 1), replica(1, "", 2), replica(2, "", 2)].concat(),
+        &whole(),
+    )
+    .fixes;
+    assert!(fixes.iter().all(|fix| fix.verified && !fix.partial), "{fixes:?}");
+    let titles: Vec<_> = fixes.into_iter().map(|fix| fix.title).collect();
+    assert_eq!(titles, ["Add 2 nodes like `node-a`", "Lower the `cpu` request from `2` to `500m`"]);
+}
+
+#[test]
+fn the_note_that_a_first_fix_leaves_is_no_part_of_the_next() {
+    let text = pod_and_node("", TOO_BIG) + "# podfit: changed since the events above were recorded\n";
+    let diff = first(&text, &whole()).fixes.remove(0).diff;
+    assert!(diff.contains("cpu") && !diff.contains("podfit"), "{diff}");
 }

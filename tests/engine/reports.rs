@@ -1,4 +1,4 @@
-use podfit::internal::{Outcome, Question};
+use podfit::internal::{Outcome, Question, Session};
 
 use crate::support::*;
 
@@ -166,8 +166,19 @@ fn of_two_taints_in_an_event_the_one_on_the_selected_nodes_is_marked() {
     let nodes = [tainted("gpu", "ssd"), tainted("batch", "hdd"), tainted("batch", "hdd").replacen("batch", "other", 1)];
     let event = "0/3 nodes are available: 2 node(s) had untolerated taint {dedicated: batch}, 1 node(s) had untolerated taint {dedicated: gpu}.";
     let text = pod_and_node("  nodeSelector: {disk: ssd}\n", "").replace(NODE, &nodes.join("---\n")) + "---\n" + event;
-    let mut report = podfit::internal::Session::from_text(&text).explain_for_page(&whole(), &|| 0.0);
+    let mut report = Session::from_text(&text).explain_for_page(&whole(), &|| 0.0);
     let parts = report.diagnoses.remove(0).evidence.unwrap().event;
     let marked: Vec<_> = parts.iter().filter(|part| part.is_blocker).map(|part| part.count).collect();
     assert_eq!((parts.len(), marked), (2, vec![Some(1)]));
+}
+
+#[test]
+fn the_cause_that_holds_up_the_most_pods_comes_first_with_a_summary() {
+    let inputs = ["public/examples/typo.yaml", "tests/data/confusions/cordons-where-the-volumes-are.whole.yaml"];
+    let mut session = Session::from_text(&inputs.map(read).join("---\n").replace("namespace: ml", "namespace: ai"));
+    let report = session.explain_for_page(&whole(), &|| 0.0);
+    let summaries: Vec<_> = report.diagnoses.iter().filter_map(|one| one.summary.as_deref()).collect();
+    assert!(summaries[0].ends_with("cordoned.") && summaries[0] == summaries[1], "{summaries:?}");
+    assert!(summaries[2].starts_with("No node matches the selector"), "{summaries:?}");
+    assert!(session.explain(&whole()).diagnoses.iter().all(|one| one.summary.is_none()));
 }

@@ -22,7 +22,8 @@ use super::{Case, Cause, Examiner, Outcome, nearest_nodes};
 use crate::cluster::{Pod, Resource};
 use crate::limits;
 use crate::order::Order;
-use crate::schedule::{Answer, Counting, Demand, World, request};
+use crate::schedule::{Answer, Demand, World};
+use resources::{lowering_title, own_request};
 
 const MOST_FIXES: usize = 4;
 /// Distinct ways of failing that are looked at.
@@ -70,7 +71,7 @@ pub enum Kind {
 #[derive(Clone)]
 pub struct Remedy {
     pub kind: Kind,
-    pub title: String,
+    title: String,
     pub cost: String,
     disturbance: u32,
     apply: Rc<dyn Fn(&mut Draft)>,
@@ -119,10 +120,40 @@ pub struct Fix {
 }
 
 impl Fix {
+    /// `original` is the case that is being fixed. A request may have been lowered in several rounds since.
+    pub fn title(&self, original: &Case) -> String {
+        let mut title = String::new();
+        for (nth, remedy) in self.remedies.iter().enumerate() {
+            let mut own = match remedy.kind {
+                Kind::LowersRequest(resource) => {
+                    lowering_title(resource, own_request(original, resource), own_request(&self.result, resource))
+                }
+                _ => remedy.title.clone(),
+            };
+            if nth > 0 {
+                own[..1].make_ascii_lowercase();
+                title += if nth + 1 == self.remedies.len() { ", and " } else { ", " };
+            }
+            title += &own;
+        }
+        title
+    }
+
+    pub fn only_readmits(&self) -> bool {
+        self.remedies.iter().all(|remedy| remedy.kind == Kind::Readmits)
+    }
+
+    /// It places every replica, and is one change or two mild ones.
+    fn is_straightforward(&self) -> bool {
+        let is_mild = |remedy: &Remedy| remedy.disturbance < disturbs::DRASTIC;
+        let is_small = self.remedies.len() == 1 || self.remedies.len() == 2 && self.remedies.iter().all(is_mild);
+        is_small && self.result.shortfall().is_none()
+    }
+
     /// This only lowers a request, and the other lowers it as far and changes more besides.
     fn outdoes(&self, other: &Self) -> bool {
         let [Remedy { kind: kind @ Kind::LowersRequest(resource), .. }] = self.remedies[..] else { return false };
-        let left = |fix: &Self| request(&fix.result.world.rules, fix.result.pod(), resource, Counting::Real);
+        let left = |fix: &Self| own_request(&fix.result, resource);
         has_kind(&other.remedies, kind) && left(other) <= left(self)
     }
 
@@ -208,12 +239,9 @@ fn shortlist(fixes: &mut Vec<Fix>) {
         fixes.retain(|other| !best.outdoes(other));
         fixes.insert(0, best);
     }
-    // Beside simple and whole fixes, the far-fetched and the partial are noise.
-    let is_simple = |fix: &Fix| fix.remedies.len() <= 2 && fix.result.shortfall().is_none();
-    if fixes.iter().take(2).filter(|fix| is_simple(fix)).count() == 2 {
-        fixes.retain(is_simple);
-    } else if fixes.first().is_some_and(is_simple) {
-        fixes.retain(|fix| fix.remedies.len() == 1 || fix.result.shortfall().is_none());
+    // Beside a straightforward fix, the far-fetched and the partial are noise.
+    if fixes.first().is_some_and(Fix::is_straightforward) {
+        fixes.retain(Fix::is_straightforward);
     }
     // Adding nodes keeps its place, however it ranks.
     while fixes.len() > MOST_FIXES {

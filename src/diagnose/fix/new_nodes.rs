@@ -24,7 +24,7 @@ fn more_of_a_pool(growth: Growth) -> Option<Remedy> {
     let kind = first
         .pool()
         .map_or_else(|| format!("like {}", code(first.name())), |pool| format!("to the pool {}", code(pool)));
-    let cost = "More machines cost money. An autoscaler does this for you if the pool may grow.";
+    let cost = "A larger bill. An autoscaler adds nodes itself, up to its maximum.";
     let add = move |draft: &mut Draft| {
         for (model, count) in &models {
             let zones = || model.labels().pairs.iter().filter(|label| label.key.ends_with("zone"));
@@ -73,7 +73,7 @@ fn of_a_new_kind(case: &Case) -> Option<Remedy> {
         Remedy::new(
             NEW_NODES,
             format!("Add a node like {}, but with {listed}", code(like)),
-            "It needs a new or changed node pool, and more machines cost money.",
+            "A new or changed node pool, and a larger bill.",
             move |draft| {
                 draft.add_nodes(like, 1, |node| labels.iter().for_each(|label| node.meta.labels.set(*label)));
             },

@@ -3,9 +3,10 @@
 use super::neighbours::evict;
 use super::{Kind, Remedy, disturbs::*};
 use crate::cluster::*;
-use crate::diagnose::{Case, Outcome};
+use crate::diagnose::{Case, Outcome, twins};
 use crate::order::Order;
 use crate::quote::code;
+use crate::schedule::{Counting, Demand, request};
 
 /// In millicores. Few machines have more.
 const LARGEST_CPU: i64 = 96_000;
@@ -68,6 +69,28 @@ pub fn scale_request(pod: &mut Pod, resource: Resource, total: i64) {
     }
 }
 
+/// What the pod itself asks for, without its runtime's overhead.
+pub fn own_request(case: &Case, resource: Resource) -> i64 {
+    let overhead = resource.amount(case.pod().overhead.get(resource).unwrap_or_default());
+    request(&case.world.rules, case.pod(), resource, Counting::Real) - overhead
+}
+
+pub fn lowering_title(resource: Resource, from: i64, to: i64) -> String {
+    let [from, to] = [from, to].map(|amount| code(resource.quantity(amount)));
+    format!("Lower the {} request from {from} to {to}", code(resource))
+}
+
+/// Down to a figure that someone would write.
+fn rounded(resource: Resource, amount: i64) -> i64 {
+    const MEBI: i64 = 1 << 20;
+    let steps: &[i64] = match resource {
+        Resource::Cpu => &[100, 10],
+        _ if resource.is_bytes() => &[1024 * MEBI, 128 * MEBI, 16 * MEBI, MEBI],
+        _ => &[],
+    };
+    steps.iter().find(|&step| amount >= 10 * step).map_or(amount, |step| amount / step * step)
+}
+
 /// Lowers the largest requests just enough for the pod to need no more than `room`.
 pub fn lower_to(case: &Case, resource: Resource, room: i64) -> Option<Remedy> {
     let pod = case.pod();
@@ -82,7 +105,8 @@ pub fn lower_to(case: &Case, resource: Resource, room: i64) -> Option<Remedy> {
         let middle = low + (high - low + 1) / 2;
         if total(middle * step) <= room { low = middle } else { high = middle - 1 }
     }
-    let (cap, pod_level) = (resource.quantity(low * step), pod.resources.request(resource).is_some());
+    let (cap, pod_level) =
+        (resource.quantity(rounded(resource, low * step)), pod.resources.request(resource).is_some());
     if cap.is_zero() || resource.is_hugepages() {
         return None;
     }
@@ -92,18 +116,20 @@ pub fn lower_to(case: &Case, resource: Resource, room: i64) -> Option<Remedy> {
         .filter(|(_, c)| asked(c) > cap)
         .map(|(position, c)| (position, c.name))
         .collect();
-    let new_total = if pod_level { room / step * step } else { total(low * step) };
-    let before = crate::schedule::request(&case.world.rules, pod, resource, crate::schedule::Counting::Real) - overhead;
+    let new_total = if pod_level { rounded(resource, room / step * step) } else { total(resource.amount(cap)) };
+    let before = own_request(case, resource);
+    // A request that several replicas share was hardly a guess, so less of it is up for cutting.
+    let is_shared = twins::waiting(case) > 1 || twins::running(case).next().is_some();
+    let is_drastic = new_total < if is_shared { before - before / 3 } else { before / 4 };
     let cost = match resource {
         Resource::Cpu => "The pod gets less cpu when its node is busy.",
-        Resource::Memory | Resource::EphemeralStorage => {
-            "A pod that outgrows its memory or disk request is among the first evicted."
-        }
+        Resource::Memory => "If it uses more memory than it requests, it is among the first to be evicted.",
+        Resource::EphemeralStorage => "If it uses more disk than it requests, it is among the first to be evicted.",
         _ => "The pod must be able to work with fewer.",
     };
-    let title = format!("Lower the {} request to {}", code(resource), code(resource.quantity(new_total)));
+    let title = lowering_title(resource, before, new_total);
     Some(
-        Remedy::on_pod(if new_total < before / 4 { DRASTIC } else { THE_POD }, title, cost, move |pod| {
+        Remedy::on_pod(if is_drastic { DRASTIC } else { THE_POD }, title, cost, move |pod| {
             let is_capped = |position: usize, own: Name| {
                 capped.iter().any(|&(nth, known)| if known.is_empty() { nth == position } else { known == own })
             };
@@ -176,21 +202,23 @@ pub fn remedies(case: &Case, resource: Resource, amount: i64, node: usize) -> Ve
     remedies
 }
 
-/// The largest request with which all of a workload's missing replicas fit; for a lone pod, what the node has free.
+/// The largest request with which all the missing replicas fit; for a lone pod, what the node has free.
 fn room_for_each(case: &Case, resource: Resource, node: usize) -> i64 {
-    let Some(placement) = case.placement.as_ref().filter(|placement| placement.wanted > placement.running.len() + 1)
-    else {
+    let unplaced = case.placement.as_ref().map(|placement| placement.wanted.saturating_sub(placement.running.len()));
+    let wanted = unplaced.unwrap_or_else(|| twins::waiting(case)) as i64;
+    if wanted <= 1 {
         return case.world.free(node, resource);
-    };
-    let each = crate::schedule::request(&case.world.rules, case.pod(), resource, crate::schedule::Counting::Real);
-    let is_open = |node: usize| {
-        case.attempt.columns.iter().all(|c| !c.unmet(node) || matches!(c.demand, crate::schedule::Demand::Resource(..)))
-    };
+    }
+    let each = request(&case.world.rules, case.pod(), resource, Counting::Real);
+    let is_open =
+        |node: usize| case.attempt.columns.iter().all(|c| !c.unmet(node) || matches!(c.demand, Demand::Resource(..)));
     let mut rooms: Vec<_> = (0..case.world.node_count())
         .map(|n| if is_open(n) || n == node { case.world.free(n, resource) } else { 0 })
         .collect();
-    placement.added.iter().for_each(|&host| rooms[host] = rooms[host].saturating_add(each));
-    let wanted = (placement.wanted - placement.running.len()) as i64;
+    case.placement
+        .iter()
+        .flat_map(|placement| &placement.added)
+        .for_each(|&host| rooms[host] = rooms[host].saturating_add(each));
     let (mut low, mut high) = (0, each);
     while low < high {
         let middle = low + (high - low + 1) / 2;

@@ -3,7 +3,7 @@
 use super::{Kind, Remedy, disturbs::*};
 use crate::admit::{Added, Adder};
 use crate::cluster::*;
-use crate::diagnose::Case;
+use crate::diagnose::{Case, twins};
 use crate::quote::code;
 use crate::schedule::{Demand, World};
 use crate::write::Target;
@@ -133,15 +133,9 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
         .any(|own| own.key == label.key || !own.value.is_empty() && own.value == label.value);
     // So do replicas that run with it.
     let is_meant = is_meant
-        || case.world.seated_pods().any(|other| {
-            case.pod().shares_owner(case.world.pod(other))
-                && case
-                    .world
-                    .pod(other)
-                    .node_selector
-                    .iter()
-                    .any(|own| (own.key, own.value) == (label.key, label.value))
-        });
+        || twins::running(case)
+            .flat_map(|other| &other.node_selector)
+            .any(|own| (own.key, own.value) == (label.key, label.value));
     let names_a_pool = case.world.cluster.nodes.iter().any(|own| own.pool() == Some(label.value));
     let intent = match () {
         () if is_meant => A_SAFEGUARD + 1,

@@ -2,8 +2,10 @@
 
 use super::{Kind, Remedy, disturbs::*};
 use crate::cluster::*;
-use crate::diagnose::Case;
+use crate::diagnose::{Case, twins};
 use crate::quote::code;
+
+const SET_ASIDE: &str = "The pod can then use nodes that were set aside for something else.";
 
 /// That node alone, and also one like it for each replica that waits.
 pub fn uncordon(case: &Case, node: usize) -> Vec<Remedy> {
@@ -34,9 +36,10 @@ pub fn remedies(case: &Case, taint: Taint, position: usize) -> Vec<Remedy> {
     let device = Resource::named(&taint.key);
     let wastes_device =
         case.world.loads[position].allocatable.get(device) > 0 && case.pod().request_entry(device).is_none();
-    let selector = &case.pod().node_selector;
-    let is_meant = !selector.is_empty()
-        && selector.iter().all(|label| has_label(case.world.node(position).labels(), label).is_yes());
+    let has_taint = |node: usize| case.world.node(node).taints.iter().any(|own| own.same_as(&taint));
+    let is_meant = case.attempt.columns.iter().any(|column| column.demand.is_selector())
+        && !case.is_unselected(position)
+        && (0..case.world.node_count()).all(|node| case.is_unselected(node) || has_taint(node));
     let node = case.world.node(position).name();
     let tolerate = |disturbance, cost: &str| {
         let toleration = if taint.value == UNSEEN_VALUE {
@@ -57,16 +60,15 @@ pub fn remedies(case: &Case, taint: Taint, position: usize) -> Vec<Remedy> {
     match taint.purpose() {
         Purpose::Cordon => uncordon(case, position),
         Purpose::Reserved if wastes_device => {
-            vec![tolerate(DRASTIC, "The pod then takes room on costly nodes whose devices it does not use.")]
+            let cost = "The pod then takes room on costly nodes whose devices it does not use.";
+            vec![tolerate(if is_meant { DRASTIC } else { A_SAFEGUARD }, cost)]
         }
+        // Replicas that run without the toleration show that the pod belongs elsewhere.
+        Purpose::Reserved if !is_meant && twins::running(case).next().is_some() => vec![tolerate(DRASTIC, SET_ASIDE)],
         Purpose::Reserved => vec![
             tolerate(
                 THE_POD,
-                if is_meant {
-                    "None, if the pod is meant for the nodes that it selects."
-                } else {
-                    "The pod can then use nodes that were set aside for something else."
-                },
+                if is_meant { "None, if the pod is meant for the nodes that it selects." } else { SET_ASIDE },
             ),
             remove(A_NODE, untaint, "Any pod can then land on that node."),
         ],

@@ -5,7 +5,7 @@ use serde::de::{self, DeserializeOwned, Visitor};
 use crate::cluster::*;
 use crate::limits;
 use crate::quote::code;
-use crate::read::notes::{Notes, Severity};
+use crate::read::notes::{Harm, Notes, Severity};
 use crate::read::syntax::{Data, Value};
 
 /// Stands where a template's `{{ }}` was.
@@ -76,14 +76,14 @@ impl<'v> Field<'v> {
     }
 
     /// A mistake for which Kubernetes turns the whole object down.
-    pub fn refuse(self, severity: Severity, text: String) {
-        self.notes.add_refused(severity, self.at(), text);
+    pub fn refuse(self, harm: Harm, text: String) {
+        self.notes.add_refused(harm, self.at(), text);
     }
 
     /// `meant` is what to write instead of `written`, if that can be guessed.
-    pub fn refuse_word(self, severity: Severity, text: String, written: &str, meant: Option<&str>) {
+    pub fn refuse_word(self, harm: Harm, text: String, written: &str, meant: Option<&str>) {
         let hint = meant.map_or_else(String::new, |meant| format!(" Did you mean {}?", code(meant)));
-        self.refuse(severity, text + &hint);
+        self.refuse(harm, text + &hint);
         meant.into_iter().for_each(|meant| self.notes.correct(self.at(), written, meant));
     }
 
@@ -105,7 +105,7 @@ impl<'v> Field<'v> {
             Some(Data::List(_)) => ("a list".into(), ""),
             _ => ("a map".into(), ""),
         };
-        self.refuse(Severity::Error, format!("{} should be {expected}, but it is {found}.{hint}", code(self.key)));
+        self.refuse(Harm::Unreadable, format!("{} should be {expected}, but it is {found}.{hint}", code(self.key)));
     }
 
     fn within_limit<T>(self, entries: &'v [T]) -> &'v [T] {
@@ -194,7 +194,7 @@ impl<'v> Field<'v> {
             let meant = likely_quantity(text);
             let example = if meant.is_some() { "" } else { ", such as `500m` or `2Gi`" };
             let problem = format!("{} is not a valid amount{example}.", code(format!("{}: {text}", self.key)));
-            self.refuse_word(Severity::Error, problem, text, meant.as_deref());
+            self.refuse_word(Harm::Unreadable, problem, text, meant.as_deref());
         }
         quantity
     }
@@ -205,7 +205,7 @@ impl<'v> Field<'v> {
         let found = words.iter().copied().find(|word| *word == text);
         if found.is_none() {
             let problem = format!("{} must be one of {}, not {}.", code(self.key), words.join(", "), code(text));
-            self.refuse_word(Severity::Error, problem, text, nearest(text, words));
+            self.refuse_word(Harm::Unreadable, problem, text, nearest(text, words));
         }
         found
     }
@@ -228,19 +228,16 @@ impl<'v> Field<'v> {
                 continue;
             }
             if let Some((_, home)) = elsewhere.iter().find(|(keys, _)| keys.contains(&entry.key)) {
-                entry.refuse(
-                    Severity::Warning,
-                    format!("{} is in the wrong place. It belongs {home}.", code(entry.key)),
-                );
+                entry.refuse(Harm::Readable, format!("{} is in the wrong place. It belongs {home}.", code(entry.key)));
             } else if let Some(meant) = nearest(entry.key, known) {
                 entry.refuse_word(
-                    Severity::Warning,
+                    Harm::Readable,
                     format!("{} is not a field.", code(entry.key)),
                     entry.key,
                     Some(meant),
                 );
             } else if is_stray(entry.key) {
-                entry.refuse(Severity::Warning, format!("{} is not a field here.", code(entry.key)));
+                entry.refuse(Harm::Readable, format!("{} is not a field here.", code(entry.key)));
             }
         }
         self

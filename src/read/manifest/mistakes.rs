@@ -8,7 +8,7 @@ use super::field::{Field, nearest};
 use super::pod::{AFFINITY_KEYS, GROUP_KEYS, REQUIRED, SCHEDULING_KEYS};
 use crate::cluster::*;
 use crate::quote::code;
-use crate::read::Severity;
+use crate::read::notes::Harm;
 use crate::read::syntax::{Data, Value};
 
 pub fn in_pod(object: Field) {
@@ -55,7 +55,7 @@ pub fn in_pod(object: Field) {
             && (["true", "false", "yes", "no", "on", "off"].contains(&text.to_lowercase().as_str())
                 || text.parse::<i64>().is_ok())
         {
-            entry.refuse(Severity::Warning, format!("Put {} in quotes: a label's value must be a string.", code(text)));
+            entry.refuse(Harm::Readable, format!("Put {} in quotes: a label's value must be a string.", code(text)));
             entry.notes.correct(entry.at(), text, &format!("\"{text}\""));
         }
     }
@@ -77,7 +77,7 @@ fn in_resources(resources: Field) {
             _ => nearest(entry.key, &["cpu", "memory", "ephemeral-storage"]),
         };
         let text = format!("{} is not a resource that a pod can ask for.", code(entry.key));
-        entry.refuse_word(Severity::Warning, text, entry.key, meant);
+        entry.refuse_word(Harm::Readable, text, entry.key, meant);
     }
 }
 
@@ -88,7 +88,7 @@ fn in_name(object: Field) {
         |own: &Name| own.contains(|c: char| c.is_uppercase() || c == '_' || c == ' ') && !own.contains(['<', '$', '[']);
     if let Some(own) = field.name_if_rendered().filter(is_wrong) {
         let text = format!("The name {} may hold only lower-case letters, digits, `-` and `.`.", code(own));
-        field.refuse(Severity::Warning, text);
+        field.refuse(Harm::Readable, text);
     }
 }
 
@@ -120,7 +120,7 @@ fn in_api_version(object: Field, kind: &str, current: &str) {
     // Another group, such as OpenKruise's, may have a kind of the same name.
     if let Some(own) = version.name_if_rendered().filter(|own| *own != current && !own.contains('.')) {
         let text = format!("In current Kubernetes, the `apiVersion` of a {kind} is `{current}`, not {}.", code(own));
-        version.refuse(Severity::Warning, text);
+        version.refuse(Harm::Readable, text);
         version.notes.correct(version.at(), &own, current);
     }
 }
@@ -130,7 +130,7 @@ fn in_selector(spec: Field, workload: &Workload) {
     match &workload.selector {
         None if !spec.has("selector") && !labels.pairs.is_empty() => {
             let text = format!("`spec` needs a `selector`, with `matchLabels` such as {}.", code(labels.pairs[0]));
-            spec.refuse(Severity::Warning, text);
+            spec.refuse(Harm::Readable, text);
         }
         Some(selector) if !labels.pairs.is_empty() && selector.matches(labels).is_no() => {
             let own = labels.pairs.iter().take(3).map(code).collect::<Vec<_>>().join(", ");
@@ -139,7 +139,7 @@ fn in_selector(spec: Field, workload: &Workload) {
                 code(selector),
                 labels.pairs[0].at.line
             );
-            spec.peek("selector").refuse(Severity::Warning, text);
+            spec.peek("selector").refuse(Harm::Readable, text);
         }
         _ => {}
     }

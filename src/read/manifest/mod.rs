@@ -196,7 +196,7 @@ fn read_conditions(object: Field, kind: &str, about: Id, events: &mut Vec<Event>
         let found = message.text().and_then(|text| message::recognise(text, message.at));
         let named = message.text().filter(|_| about.name.is_empty() && found.is_some()).and_then(message::refused_pod);
         let about = named.map_or(about, |own| about.sibling(own));
-        events.extend(found.map(|event| Event { kind: name(kind), about, age: Some(0), ..event }));
+        events.extend(found.map(|event| Event { kind: name(kind), about, is_status: true, age: Some(0), ..event }));
     }
 }
 

@@ -6,7 +6,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use super::field::{Field, nearest};
 use crate::cluster::*;
 use crate::quote::code;
-use crate::read::Severity;
+use crate::read::notes::Harm;
 use crate::read::syntax::json;
 
 /// The key under which podfit writes what a manifest cannot say, such as which parts were not shown.
@@ -76,7 +76,7 @@ pub fn resource_list(map: Field) -> ResourceList {
     for entry in map.entries() {
         if ["requests", "limits"].contains(&entry.key) {
             let text = format!("{} is indented too far. It belongs level with {}.", code(entry.key), code(map.key));
-            entry.refuse(Severity::Error, text);
+            entry.refuse(Harm::Unreadable, text);
             continue;
         }
         entry.quantity().into_iter().for_each(|quantity| list.set(Resource::named(entry.key), quantity, entry.at()));

@@ -229,7 +229,17 @@ fn event(said: Said, phrase: String, message: &str, at: Place) -> Event {
     };
     let quotes_reason = matches!(said, Said::Signal(NoScaleUp | PoolRefused, _));
     let quoted_reason = quotes_reason.then(|| autoscaler_reason(&phrase)).flatten();
-    Event { quoted_reason, kind: Name::default(), about: Id::default(), said, phrase, message, age: None, at }
+    Event {
+        quoted_reason,
+        kind: Name::default(),
+        about: Id::default(),
+        said,
+        phrase,
+        message,
+        is_status: false,
+        age: None,
+        at,
+    }
 }
 
 /// cluster-autoscaler's refusal, with only the reasons that are known.

@@ -18,7 +18,38 @@ pub fn note(document: &str, start: Place, notes: &Notes) {
         let written = format!("{key}:{value}");
         notes.add_cause(at(nth), format!("{} needs a space after the colon.", code(&written)));
         notes.correct(at(nth), &written, &format!("{key}: {value}"));
+    } else if let Some((nth, (own, above))) = (1..lines.len()).find_map(|nth| Some((nth, out_of_line(&lines, nth)?))) {
+        let text = format!("{} must start in the same column as {} above it.", code(own.key), code(above.key));
+        notes.add_cause(at(nth), text);
+        let indented = |column: usize| format!("{}{}", " ".repeat(column), own.key);
+        notes.correct(at(nth), &indented(own.column), &indented(above.column));
     }
+}
+
+struct KeyLine<'a> {
+    key: &'a str,
+    column: usize,
+    starts_item: bool,
+    /// So nothing can be nested under it.
+    has_value: bool,
+}
+
+fn key_line(line: &str) -> Option<KeyLine<'_>> {
+    let found = pattern!(r"^ *(- +)?([a-zA-Z][\w./-]*):(?: +([^\s|>#&!])|\s|$)").captures(line)?;
+    let key = found.get(2)?;
+    Some(KeyLine {
+        key: key.as_str(),
+        column: key.start(),
+        starts_item: found.get(1).is_some(),
+        has_value: found.get(3).is_some(),
+    })
+}
+
+/// A key with a value that is out of line with the two keys around it, and the key above it.
+fn out_of_line<'a>(lines: &[&'a str], nth: usize) -> Option<(KeyLine<'a>, KeyLine<'a>)> {
+    let (above, own, below) = (key_line(lines[nth - 1])?, key_line(lines[nth])?, key_line(lines.get(nth + 1)?)?);
+    let is_between = above.column == below.column && !own.starts_item && !below.starts_item;
+    (is_between && above.has_value && own.has_value && own.column != above.column).then_some((own, above))
 }
 
 /// A line such as `cpu:500m`, beside a proper key in the same column.

@@ -15,6 +15,10 @@ pub fn assumptions(case: &Case, guesses: &[String]) -> Vec<String> {
         let is_described = world.cluster.nodes.iter().all(|node| !node.allocated.is_empty());
         let use_matters = !matches!(case.causes.first(), Some(Cause::Reported(_) | Cause::NodesNotJoined));
         match pasted_pods {
+            _ if use_matters && world.cluster.nodes.iter().any(|node| node.is_summed_up()) => all.insert(
+                0,
+                "Only the pods in the original input are running. The link holds their total on each node.".into(),
+            ),
             _ if is_described || !use_matters => {}
             0 => all.insert(0, "The nodes are empty, since the input shows no running pods.".into()),
             _ => all.insert(0, "Only the pods in the input are running.".into()),

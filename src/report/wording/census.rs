@@ -117,7 +117,7 @@ pub fn summary(case: &Case) -> Option<Finding> {
     let opening = match (is_decoded, clauses.is_empty()) {
         (true, true) => String::new(),
         (true, false) => format!("The scheduler also reports that {clauses}."),
-        (false, _) => format!("The scheduler's own event agrees: {clauses}."),
+        (false, _) => format!("The scheduler's own message agrees: {clauses}."),
     };
     let counted = census.tallies.iter().try_fold(0u32, |sum, tally| Some(sum.saturating_add(tally.count?)));
     let accounting = match counted.zip(census.nodes) {

@@ -1,6 +1,6 @@
 //! Each demand in words: what the pod wants, and what one node has.
 
-use super::{amount, count, listed, neighbours, pod_names, storage};
+use super::{amount, amount_beside, count, listed, neighbours, pod_names, storage};
 use crate::cluster::*;
 use crate::diagnose::Case;
 use crate::quote::code;
@@ -256,31 +256,25 @@ pub fn has(case: &Case, column: &Column, position: usize) -> (String, Place) {
                 });
             };
             let (free, all) = (world.free(position, resource), resource.amount(entry.quantity));
+            let figure = |value| amount_beside(resource, value, asked);
             let text = match answer {
                 _ if resource == Resource::Pods => format!(
                     "It runs {} of at most {all}.",
                     count(world.loads[position].requested.get(resource) as usize, "pod")
                 ),
-                Answer::Unknown => format!(
-                    "It has {} of {}; what its pods request is not shown.",
-                    amount(resource, all),
-                    code(resource)
-                ),
+                Answer::Unknown => {
+                    format!("It has {} of {}; what its pods request is not shown.", figure(all), code(resource))
+                }
                 Answer::Unmet(_) if asked > free => format!(
                     "It has {} of {} free out of {}, which is {} short.",
-                    amount(resource, free),
+                    figure(free),
                     code(resource),
-                    amount(resource, all),
-                    amount(resource, asked - free)
+                    figure(all),
+                    figure(asked - free)
                 ),
                 Answer::Unmet(_) => format!("Its free {} is promised to a pod that preempted there.", code(resource)),
                 Answer::Met => {
-                    format!(
-                        "It has {} of {} free out of {}.",
-                        amount(resource, free),
-                        code(resource),
-                        amount(resource, all)
-                    )
+                    format!("It has {} of {} free out of {}.", figure(free), code(resource), figure(all))
                 }
             };
             (text, entry.at)

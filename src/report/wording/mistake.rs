@@ -38,6 +38,7 @@ impl Diagnosis {
     pub(in crate::report) fn quote_mistakes(&mut self, case: &Case, notes: &[Note]) {
         let own = mistakes(case, notes);
         let Some(finding) = self.findings.first_mut().filter(|_| !own.is_empty()) else { return };
+        self.summary = None;
         finding.places.splice(0..0, own.iter().map(|note| note.at));
         let said = own.iter().map(|note| format!("Line {}: {}", note.at.line, note.text)).collect::<Vec<_>>().join(" ");
         if let Some(line) = refused_line(case, notes) {

@@ -2,6 +2,7 @@
 //! `code`, so that no renderer takes them for markup.
 
 mod advice;
+mod amount;
 mod assumed;
 mod autoscaler;
 mod blocker;
@@ -18,15 +19,18 @@ mod refusal;
 mod resources;
 mod standing;
 mod storage;
+mod summary;
 mod topics;
 mod workload;
 
 pub use advice::advice;
+pub use amount::{amount, amount_beside};
 pub use assumed::assumptions;
 pub use census::event_parts;
 pub use demand::{UNSEEN_RULES, code_of, has, label, place_of, rule_of, wants};
 pub use missing::missing;
 pub use mistake::{is_draft, mistakes, refused_line};
+pub use summary::{cause_key, summary};
 pub use topics::{score_name, score_reason, terms};
 pub use workload::capacity;
 
@@ -74,22 +78,6 @@ pub fn listed(items: impl IntoIterator<Item = String>) -> String {
     match distinct.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => distinct.concat(),
-    }
-}
-
-/// Rounded down where it is not a round figure, so that it never overstates what is free.
-pub fn amount(resource: Resource, value: i64) -> String {
-    match value {
-        1.. if resource == Resource::Cpu && value % 1000 == 0 => {
-            count((value / 1000).try_into().unwrap_or(usize::MAX), "core")
-        }
-        10_000.. if resource == Resource::Cpu => format!("{}.{} cores", value / 1000, value % 1000 / 100),
-        1..1000 if resource.is_bytes() => count(value as usize, "byte"),
-        _ if !resource.is_bytes() || value < 1 << 20 || value % (1 << 20) == 0 || value % 1_000_000 == 0 => {
-            resource.quantity(value).to_string()
-        }
-        _ if value >= 10 << 30 => format!("{}.{}Gi", value >> 30, ((value & ((1 << 30) - 1)) * 10) >> 30),
-        _ => format!("{}Mi", value >> 20),
     }
 }
 
@@ -156,6 +144,10 @@ pub fn verdict(case: &Case) -> String {
         (Outcome::Schedulable, None) if let Some(Room { fit, waiting }) = case.shortfall() => {
             format!("fits, but there is room for only {fit} of {waiting} Pending replicas")
         }
+        (Outcome::Schedulable, None) if let Some(Room { waiting, .. }) = case.twins => match waiting {
+            2 => "fits, and so does the other Pending replica".into(),
+            _ => format!("fits, and so do the other {} Pending replicas", waiting - 1),
+        },
         (Outcome::Schedulable, None) => "fits".into(),
         (Outcome::Unschedulable, None) if case.attempt.plan().is_some() => "fits only by evicting other pods".into(),
         (Outcome::Unschedulable, None) => match case.causes.first() {
@@ -258,26 +250,6 @@ fn preemption(case: &Case) -> Option<Finding> {
         Preemption::Futile { .. } => return None,
     };
     Some(finding("preemption", [text], []))
-}
-
-/// Subjects with the same key are stuck for the same reason.
-pub fn cause_key(case: &Case, findings: &[Finding]) -> String {
-    let detail = match case.causes.first() {
-        Some(Cause::Conflict(conflict)) => match &case.attempt.columns[conflict.blocker].demand {
-            crate::schedule::Demand::Label(label) => label.to_string(),
-            demand if demand.key().contains("volume") || demand.key().starts_with("claim") => String::new(),
-            demand => demand.key(),
-        },
-        Some(Cause::Reported(tally)) => tally.words.clone(),
-        Some(Cause::Fits) => case
-            .pod()
-            .owner
-            .filter(|_| case.subject.kind == "Pod")
-            .map_or(case.subject.id, |owner| case.subject.id.sibling(owner.name))
-            .to_string(),
-        _ => String::new(),
-    };
-    format!("{:?} {} {detail}", case.outcome, findings.first().map_or("", |finding| &finding.code))
 }
 
 pub fn fix_result(before: &Case, case: &Case) -> String {

@@ -2,7 +2,7 @@
 
 use super::blocker::{Blocked, capitalised, origin};
 use super::demand::wants;
-use super::{amount, finding, node_names};
+use super::{amount_beside, finding, node_names};
 use crate::cluster::*;
 use crate::diagnose::fix::{evident_slips, unit_slip};
 use crate::diagnose::{Case, twins};
@@ -12,7 +12,7 @@ use crate::report::Finding;
 pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String> {
     let (case, world, nodes) = (blocked.case, &blocked.case.world, &blocked.nodes);
     let (figure, allocatable) =
-        (|value| amount(resource, value), |node: usize| world.loads[node].allocatable.get(resource));
+        (|value| amount_beside(resource, value, asked), |node: usize| world.loads[node].allocatable.get(resource));
     let among = if nodes.len() == world.node_count() { "" } else { " that it can use" };
     let largest = nodes.iter().map(|&node| allocatable(node)).max();
     let roomiest = nodes.iter().copied().rev().max_by_key(|&node| world.free(node, resource));
@@ -63,7 +63,7 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
                     format!("No node{among} has that much free: {best}.")
                 }
                 _ if total >= asked => {
-                    format!("The nodes{among} have {} free in all, but it is fragmented: {best}.", figure(total))
+                    format!("The nodes{among} have {} free in all, but that is fragmented: {best}.", figure(total))
                 }
                 _ => format!(
                     "The nodes{among} are too full for that: together they have {} free, and {best}.",

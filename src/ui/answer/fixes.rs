@@ -89,7 +89,7 @@ pub fn applied(workspace: Workspace) -> impl IntoView {
         Some(view! {
             <div class="notice done" role="status">
                 <div class="row spread nowrap"><span>"Applied to the input: "{prose(&title)}</span><button on:click=undo>"Undo"</button></div>
-                {own.map(|own| view! { <details><summary>"Your cluster is unchanged until you run this"</summary>{command(own)}</details> })}
+                {own.map(|own| view! { <details open><summary>"Your cluster is unchanged until you run this"</summary>{command(own)}</details> })}
             </div>
         })
     }

@@ -19,7 +19,7 @@ use crate::workspace::Workspace;
 pub fn answer_pane(workspace: Workspace) -> AnyView {
     let has_answer = Memo::new(move |_| workspace.diagnosis.read().is_some());
     let content = move || if has_answer.get() { untrack(|| answer(workspace)) } else { empty::empty(workspace) };
-    view! { <section class="answer" aria-label="Answer" tabindex="0">{problem(workspace)}{fixes::applied(workspace)}{content}</section> }.into_any()
+    view! { <section class="answer" aria-label="Answer" tabindex="0">{problem(workspace)}{content}{fixes::applied(workspace)}</section> }.into_any()
 }
 
 pub fn problem(workspace: Workspace) -> impl IntoView {
@@ -135,7 +135,7 @@ fn said(workspace: Workspace) -> impl IntoView {
     };
     let decoded = move || {
         (event.read().len() > 1).then(|| view! {
-        <section class="panel"><h3>"The event, reason by reason"</h3><ul class="plain event">{event.get().into_iter().map(part).collect_view()}</ul></section>
+        <section class="panel"><h3>"The scheduler's message, reason by reason"</h3><ul class="plain event">{event.get().into_iter().map(part).collect_view()}</ul></section>
     })
     };
     let simulated = move || {

@@ -17,9 +17,13 @@ pub fn nodes(workspace: Workspace) -> AnyView {
     // Until a cell is chosen, the one that stops the nearest node is open.
     let open = Memo::new(move |_| {
         let matrix = matrix.read();
-        let valid = chosen.get().filter(|&(row, rule)| row < matrix.rows.len() && rule < matrix.rules.len());
+        let is_listed = |row: &Row| is_found(row, &search.read());
+        let valid = chosen
+            .get()
+            .filter(|&(row, rule)| matrix.rows.get(row).is_some_and(is_listed) && rule < matrix.rules.len());
         valid.or_else(|| {
-            Some((0, matrix.rows.first()?.cells.iter().position(|cell| cell.verdict == Verdict::Rejected)?))
+            let row = matrix.rows.iter().position(is_listed)?;
+            Some((row, matrix.rows[row].cells.iter().position(|cell| cell.verdict == Verdict::Rejected)?))
         })
     });
     let row = move |(position, row): (usize, Row)| {
@@ -42,11 +46,7 @@ pub fn nodes(workspace: Workspace) -> AnyView {
     };
     let table = move || {
         let (matrix, needle) = (matrix.get(), search.get());
-        let rows = matrix
-            .rows
-            .into_iter()
-            .enumerate()
-            .filter(|(_, row)| row.nodes.iter().any(|node| node.contains(needle.trim())));
+        let rows = matrix.rows.into_iter().enumerate().filter(|(_, row)| is_found(row, &needle));
         view! {
             <table class="matrix">
                 <thead><tr><th scope="col">"Nodes, nearest miss first"</th>{matrix.rules.into_iter().map(|rule| view! { <th scope="col">{rule}</th> }).collect_view()}</tr></thead>
@@ -75,6 +75,10 @@ pub fn nodes(workspace: Workspace) -> AnyView {
         }
     };
     (move || has_rows.get().then(section)).into_any()
+}
+
+fn is_found(row: &Row, needle: &str) -> bool {
+    row.nodes.iter().any(|node| node.contains(needle.trim()))
 }
 
 fn funnel(all: usize, stages: &[Stage]) -> AnyView {

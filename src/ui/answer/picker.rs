@@ -14,8 +14,11 @@ const SHORT_LIST: usize = 8;
 pub fn picker(workspace: Workspace) -> impl IntoView {
     let total = Memo::new(move |_| workspace.report.read().as_ref().map_or(0, |report| report.diagnoses.len()));
     let several = Memo::new(move |_| total.get() > 1);
+    let order = StoredValue::new(Vec::new());
     move || {
-        several.get().then(|| view! { <div class="picker">{move || causes(workspace)}{list(workspace, total)}</div> })
+        several
+            .get()
+            .then(|| view! { <div class="picker">{move || causes(workspace, order)}{list(workspace, total)}</div> })
     }
 }
 
@@ -24,9 +27,21 @@ fn choose(workspace: Workspace, subject: &str) {
     workspace.question.update(|asked| *asked = Question { pod, what_if: Vec::new(), finding: 0, ..asked.clone() });
 }
 
-fn causes(workspace: Workspace) -> Option<AnyView> {
+/// `order` holds the subjects that led the cards, so that the cards stay in place when a fix is applied.
+fn causes(workspace: Workspace, order: StoredValue<Vec<String>>) -> Option<AnyView> {
     let (report, current) = (workspace.report.get()?, workspace.diagnosis.get()?.group);
     let count = report.diagnoses.iter().map(|diagnosis| diagnosis.group + 1).max().filter(|&count| count > 1)?;
+    let group_of = |subject: &String| Some(report.diagnoses.iter().find(|one| one.subject == *subject)?.group);
+    if untrack(|| workspace.fresh_fixes()).is_empty() {
+        let leader = |number| Some(report.diagnoses.iter().find(|one| one.group == number)?.subject.clone());
+        order.set_value((0..count.min(MOST_GROUPS)).filter_map(leader).collect());
+    }
+    let mut numbers = Vec::new();
+    for number in order.read_value().iter().filter_map(group_of).chain(0..count) {
+        if numbers.len() < MOST_GROUPS && !numbers.contains(&number) {
+            numbers.push(number);
+        }
+    }
     let cause = |number: usize| {
         let members: Vec<_> = report.diagnoses.iter().filter(|diagnosis| diagnosis.group == number).collect();
         let (first, size) = (*members.first()?, members.len());
@@ -35,15 +50,37 @@ fn causes(workspace: Workspace) -> Option<AnyView> {
             Some(owner) => format!("{size} pods of {owner}"),
             None => format!("{size} pods, such as {}", first.name()),
         };
-        let (subject, text) = (first.subject.clone(), first.findings.first().map_or("", |finding| &finding.text));
+        let text = first
+            .summary
+            .as_deref()
+            .or(first.findings.first().map(|finding| finding.text.as_str()))
+            .unwrap_or_default();
+        let subject = first.subject.clone();
         Some(view! {
             <li><button aria-pressed=(number == current).to_string() on:click=move |_| choose(workspace, &subject)>
                 {mark(first.tone())}<span><strong>{who}</strong><span class="cause">{prose(text)}</span></span>
             </button></li>
         })
     };
-    let causes = (0..count.min(MOST_GROUPS)).filter_map(cause).collect_view();
-    Some(view! { <ul class="plain groups" aria-label="Causes">{causes}</ul> }.into_any())
+    let causes = numbers.into_iter().filter_map(cause).collect_view();
+    Some(view! { <p class="overview">{overview(&report.diagnoses)}</p><ul class="plain groups" aria-label="Causes">{causes}</ul> }.into_any())
+}
+
+fn overview(diagnoses: &[Diagnosis]) -> String {
+    let stuck = || diagnoses.iter().filter(|diagnosis| diagnosis.outcome.is_blocked());
+    let mut groups = Vec::new();
+    for diagnosis in stuck() {
+        if !groups.contains(&diagnosis.group) {
+            groups.push(diagnosis.group);
+        }
+    }
+    let what = if stuck().all(|diagnosis| diagnosis.kind == "Pod") { "pods" } else { "pods and workloads" };
+    match (stuck().count(), groups.len()) {
+        (0, _) => "Nothing is known to be stuck".into(),
+        (1, _) => format!("1 of {} is stuck", diagnoses.len()),
+        (all, 1) => format!("{all} {what} are stuck, with one cause"),
+        (all, causes) => format!("{all} {what} are stuck, with {causes} causes"),
+    }
 }
 
 fn list(workspace: Workspace, total: Memo<usize>) -> AnyView {
