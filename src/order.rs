@@ -5,15 +5,29 @@ use std::cmp::Ordering;
 pub trait Order<T> {
     /// Stable, and computes each key once.
     fn order_by<K: Ord>(&mut self, key: impl FnMut(&T) -> K);
+
+    fn order(&mut self)
+    where
+        T: Ord;
 }
 
 impl<T> Order<T> for [T] {
     fn order_by<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
         let keys: Vec<_> = self.iter().map(key).collect();
-        for (position, other) in swaps(keys.len(), &|one, other| keys[one].cmp(&keys[other])).into_iter().enumerate() {
-            self.swap(position, other);
-        }
+        rearrange(self, swaps(keys.len(), &|one, other| keys[one].cmp(&keys[other])));
     }
+
+    fn order(&mut self)
+    where
+        T: Ord,
+    {
+        let swaps = swaps(self.len(), &|one, other| self[one].cmp(&self[other]));
+        rearrange(self, swaps);
+    }
+}
+
+fn rearrange<T>(items: &mut [T], swaps: Vec<usize>) {
+    swaps.into_iter().enumerate().for_each(|(position, other)| items.swap(position, other));
 }
 
 /// For each position in turn, the one to swap it with.
@@ -42,6 +56,9 @@ mod tests {
             let mut expected = items.clone();
             expected.sort_by_key(|item| item.0);
             items.order_by(|item| item.0);
+            assert_eq!(items, expected);
+            rng.shuffle(&mut items);
+            items.order();
             assert_eq!(items, expected);
         }
     }

@@ -113,6 +113,6 @@ fn unspecified(pod: &Pod, key: Resource) -> Option<(Name, Vec<Name>)> {
     let lacks =
         |c: &&Container| if limits { &c.resources.limits } else { &c.resources.requests }.get(resource).is_none();
     let mut containers: Vec<_> = pod.all_containers().filter(lacks).map(|container| container.name).collect();
-    containers.sort();
+    containers.order();
     (!containers.is_empty()).then(|| (name(key.as_str()), containers))
 }

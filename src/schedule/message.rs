@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::filters::{node_affinity, volume_binding};
 use super::{Answer, Ask, Column, Demand, Plugin, Preemption};
 use crate::cluster::*;
+use crate::order::Order;
 
 pub const NO_NODES: &str = "no nodes available to schedule pods";
 
@@ -176,7 +177,7 @@ impl<'a> Failures<'a> {
         let counted = counts.iter().map(|(&complaint, count)| format!("{count} {}", self.words(complaint)));
         let fixed = fixed.iter().filter(|entry| entry.0 > 0).map(|(count, words)| format!("{count} {words}"));
         let mut entries: Vec<_> = counted.chain(fixed).collect();
-        entries.sort();
+        entries.order();
         entries.join(", ")
     }
 

@@ -298,7 +298,7 @@ fn survey(
 }
 
 /// Among manifests of one rank, the cause that holds up the most comes first. Other forms keep the paste's order.
-fn sort(entries: &mut Vec<Entry>) {
+fn sort(entries: &mut [Entry]) {
     let mut sizes = FxHashMap::<String, usize>::default();
     entries.iter().for_each(|entry| *sizes.entry(entry.key.clone()).or_default() += 1);
     entries.order_by(|entry| {

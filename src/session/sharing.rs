@@ -6,6 +6,7 @@ use super::answer::other_causes;
 use super::{Question, Session};
 use crate::cluster::Cluster;
 use crate::diagnose::{Case, WhatIf};
+use crate::order::Order;
 use crate::report::{Diagnosis, refused_line};
 use crate::{share, write};
 
@@ -49,7 +50,7 @@ fn fingerprint(case: &Case) -> impl PartialEq + use<> {
         .enumerate()
         .map(|(node, fit)| (*fit, case.attempt.columns.iter().filter(|c| c.unmet(node)).count()))
         .collect();
-    verdicts.sort();
+    verdicts.order();
     (
         case.outcome,
         verdicts,

@@ -7,6 +7,7 @@ use podfit::internal::{NEWEST, NEWEST_CHECKED, OLDEST, Opened, Question, Request
 
 use crate::content::CONTENT;
 use crate::route::{self, Route};
+use crate::widgets::live;
 use crate::workspace::Workspace;
 use crate::{answer, input, learn, share, storage};
 
@@ -49,7 +50,7 @@ pub fn App() -> impl IntoView {
             header(workspace, Signal::derive(move || page.get() == Route::Tool))
         }
     };
-    view! { <div class="app" class:embedded=is_embedded>{header}{content}</div> }
+    view! { <div class="app" class:embedded=is_embedded>{live(header)}{live(content)}</div> }
 }
 
 /// Loads what the route names. The user's own text is saved only on its own route, so Back returns to it.

@@ -7,7 +7,7 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DragEvent, HtmlInputElement};
 
-use crate::widgets::{percent, prose};
+use crate::widgets::{live, percent, prose};
 use crate::workspace::Workspace;
 use crate::{bridge, files};
 
@@ -86,17 +86,17 @@ fn streamed_files(workspace: Workspace) -> impl IntoView {
         }
     };
     let has_files = Memo::new(move |_| !workspace.files.read().is_empty());
-    move || {
+    live(move || {
         has_files.get().then(|| view! {
             <div class="files">
-                <span>{summary}</span>
-                {move || workspace.progress.get().map(|(_, share)| view! { <progress aria-label="Reading" value=share></progress> })}
+                <span>{live(summary)}</span>
+                {live(move || workspace.progress.get().map(|(_, share)| view! { <progress aria-label="Reading" value=share></progress> }))}
                 <button class="quiet" on:click=move |_| files::close_all(workspace)>
-                    {move || if workspace.progress.read().is_some() { "Cancel" } else { "Close" }}
+                    {live(move || if workspace.progress.read().is_some() { "Cancel" } else { "Close" })}
                 </button>
             </div>
         })
-    }
+    })
 }
 
 /// The lines behind the evidence, when they are in a streamed file.
@@ -119,13 +119,13 @@ fn excerpt(workspace: Workspace) -> impl IntoView {
             Some(excerpts)
         }
     });
-    move || {
+    live(move || {
         let render = |(name, place, first, text): (String, podfit::internal::Place, u32, String)| {
             let line = |(number, text): (u32, &str)| view! { <span class:highlighted=(place.line..=place.end_line).contains(&number)>{format!("{text}\n")}</span> };
             view! { <figure class="excerpt"><figcaption>{format!("{name}, line {}", place.line)}</figcaption><pre tabindex="0">{(first..).zip(text.lines()).map(line).collect_view()}</pre></figure> }
         };
         lines.get().flatten().unwrap_or_default().into_iter().map(render).collect_view()
-    }
+    })
 }
 
 pub fn notes(workspace: Workspace) -> impl IntoView {
@@ -138,9 +138,9 @@ pub fn notes(workspace: Workspace) -> impl IntoView {
         };
         view! { <li><button class=format!("link {class}") on:click=move |_| workspace.revealed.set(vec![at])>{format!("{word}, line {}", at.line)}</button>" "{prose(&text)}</li> }
     };
-    move || {
+    live(move || {
         (!notes.read().is_empty()).then(|| view! { <ul class="plain notes" aria-label="Notes on the input">{notes.get().into_iter().map(note).collect_view()}</ul> })
-    }
+    })
 }
 
 pub fn reading_summary(workspace: Workspace, lasting: RwSignal<bool>) -> AnyView {
@@ -160,7 +160,7 @@ pub fn reading_summary(workspace: Workspace, lasting: RwSignal<bool>) -> AnyView
     view! {
         <section class="reading" aria-label="What was read" tabindex="0">
             {notes(workspace)}
-            {read}
+            {live(read)}
             <label class="switch">
                 <input type="checkbox" prop:checked=lasting on:change=move |event| lasting.set(event_target_checked(&event)) />
                 "Keep this input after the tab closes"

@@ -3,9 +3,9 @@
 use leptos::html::Dialog;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use podfit::internal::{LONG_LINK, LinkOptions, Request, Response, Shared};
+use podfit::internal::{Diagnosis, LONG_LINK, LinkOptions, Request, Response, Shared};
 
-use crate::widgets::{copy_button, download, fold, prose};
+use crate::widgets::{copy_button, download, fold, live, prose};
 use crate::workspace::Workspace;
 
 pub fn share_button(workspace: Workspace) -> AnyView {
@@ -15,7 +15,11 @@ pub fn share_button(workspace: Workspace) -> AnyView {
     let has_fix = Memo::new(move |_| !workspace.fresh_fixes().is_empty());
     let has_other_causes = Memo::new(move |_| {
         let (report, own) = (workspace.report.read(), workspace.diagnosis.read().as_ref().map(|own| own.group));
-        report.iter().flat_map(|report| &report.diagnoses).any(|one| one.outcome.is_blocked() && Some(one.group) != own)
+        let fixed = if with_fix.get() { Vec::new() } else { workspace.fresh_fixes() };
+        let was_stuck = |one: &Diagnosis| {
+            one.outcome.is_blocked() || fixed.iter().any(|applied| applied.subject.as_ref() == Some(&one.subject))
+        };
+        report.iter().flat_map(|report| &report.diagnoses).any(|one| was_stuck(one) && Some(one.group) != own)
     });
     let prepare = move || {
         let fix = untrack(|| workspace.fresh_fixes()).into_iter().next().filter(|_| !with_fix.get_untracked());
@@ -81,11 +85,11 @@ pub fn share_button(workspace: Workspace) -> AnyView {
                 {switch("Replace names and label values", anonymise)}
             </div>
             <div class="scope">
-                <p class="tight">{scope}</p>
-                {move || has_other_causes.get().then(|| switch("Add the other causes, which makes the link longer", every_cause))}
+                <p class="tight">{live(scope)}</p>
+                {live(move || has_other_causes.get().then(|| switch("Add the other causes, which makes the link longer", every_cause)))}
             </div>
-            {move || has_fix.get().then(|| view! { <p class="notice">"This shares the problem as it was before you applied the fix, with the fixes listed."<br />{switch("Share the fixed input instead", with_fix)}</p> })}
-            {body}
+            {live(move || has_fix.get().then(|| view! { <p class="notice">"This shares the problem as it was before you applied the fix, with the fixes listed."<br />{switch("Share the fixed input instead", with_fix)}</p> }))}
+            {live(body)}
         </dialog>
     }
     .into_any()

@@ -6,6 +6,11 @@ use podfit::internal::{Verdict, terms};
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, HtmlAnchorElement, Url};
 
+/// A part of a view that follows its signals. Boxed, since Leptos compiles its machinery anew for each closure.
+pub fn live<V: IntoAny>(render: impl Fn() -> V + Send + 'static) -> Box<dyn FnMut() -> AnyView + Send> {
+    Box::new(move || render().into_any())
+}
+
 /// A sentence from the engine. What it quotes from the input is set as code, and is never markup.
 pub fn prose(text: &str) -> AnyView {
     render(text, false)
@@ -79,7 +84,7 @@ pub fn copy_button(label: &'static str, class: &'static str, text: impl Fn() -> 
             Timeout::new(1500, move || _ = said.try_set(None)).forget();
         });
     };
-    view! { <button class=class on:click=copy aria-live="polite">{move || said.get().unwrap_or(label)}</button> }
+    view! { <button class=class on:click=copy aria-live="polite">{live(move || said.get().unwrap_or(label))}</button> }
         .into_any()
 }
 
@@ -93,7 +98,7 @@ pub fn fold(title: &'static str, content: impl Fn() -> AnyView + Send + Sync + '
     let is_open = RwSignal::new(false);
     let toggled =
         move |event: leptos::ev::Event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"));
-    view! { <details class="fold" on:toggle=toggled><summary>{title}</summary>{move || is_open.get().then(|| untrack(&content))}</details> }.into_any()
+    view! { <details class="fold" on:toggle=toggled><summary>{title}</summary>{live(move || is_open.get().then(|| untrack(&content)))}</details> }.into_any()
 }
 
 pub fn download(file_name: &str, text: &str) -> Option<()> {

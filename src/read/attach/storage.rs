@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::cluster::*;
+use crate::order::Order;
 use crate::quote::code;
 use crate::read::merge::add_claim;
 
@@ -33,7 +34,7 @@ pub fn storage_pieces(cluster: &mut Cluster, main: usize, guesses: &mut Vec<Stri
             .chain(discussed.map(|event| event.about))
             .filter(|claim| claim.namespace == id.namespace || id.name.is_empty())
             .collect();
-        wanted.sort();
+        wanted.order();
         wanted.dedup();
         if wanted.iter().any(|claim| !id.name.is_empty() && claim.name.ends_with(id.name.as_str())) {
             wanted.retain(|claim| claim.name.ends_with(id.name.as_str()));

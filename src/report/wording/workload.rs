@@ -56,7 +56,7 @@ pub fn fits(case: &Case) -> Finding {
         ),
         _ => format!("{opening} {names} tie for the best score, and the scheduler picks one at random."),
     };
-    let sampled = (all >= 100 && feasible > 100).then(|| {
+    let sampled = (feasible > 100 && winners.len() < feasible).then(|| {
         "In a cluster this large it scores only a sample of the nodes that fit, so it may pick another.".to_owned()
     });
     finding(

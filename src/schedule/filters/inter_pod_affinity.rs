@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::cluster::*;
+use crate::order::Order;
 use crate::schedule::{Answer, Ask, Check, Demand, Domain, Domains, Trial, World};
 
 pub fn checks(ask: Ask<'_>) -> Vec<Check<'_>> {
@@ -143,7 +144,7 @@ fn existing_anti_affinity(ask: Ask<'_>) -> Option<Check<'_>> {
         world.loads.iter().flat_map(|load| &load.nominated).flat_map(|&pod| &world.pod(pod).anti_affinity.required);
     let mut keys: Vec<_> =
         objectors.iter().map(|entry| entry.1).chain(nominated).map(|term| term.topology_key).collect();
-    keys.sort();
+    keys.order();
     keys.dedup();
     // Upstream skips the whole plugin when only nominated pods would object.
     let has_own_terms = !ask.pod.affinity.required.is_empty() || !ask.pod.anti_affinity.required.is_empty();

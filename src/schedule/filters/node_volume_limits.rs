@@ -2,6 +2,7 @@
 
 use super::volume_binding::claim_of;
 use crate::cluster::*;
+use crate::order::Order;
 use crate::schedule::{Answer, Ask, Check, Demand, Trial, World};
 
 /// Up to 1.30 a node without a CSINode has these limits: allocatable key and default.
@@ -21,7 +22,7 @@ struct Attached {
 
 pub fn checks(ask: Ask<'_>) -> Vec<Check<'_>> {
     let mut drivers: Vec<_> = attached(ask.world, ask.pod).iter().map(|volume| volume.driver).collect();
-    drivers.sort();
+    drivers.order();
     drivers.dedup();
     let check = |driver: Name| {
         Check::new(Demand::VolumeSlots(driver), move |trial| {

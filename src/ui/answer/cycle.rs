@@ -4,7 +4,7 @@ use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
 use super::picture;
-use crate::widgets::prose;
+use crate::widgets::{live, prose};
 use crate::workspace::Workspace;
 
 pub fn stepper(workspace: Workspace) -> AnyView {
@@ -32,10 +32,10 @@ pub fn stepper(workspace: Workspace) -> AnyView {
             <div class="row">
                 <button aria-disabled=move || (position() == 0).to_string() on:click=move |_| go(-1)>"← Back"</button>
                 <button aria-disabled=move || (position() == last()).to_string() on:click=move |_| go(1)>"Next step →"</button>
-                <span class="muted">{move || format!("Step {} of {}", position() + 1, last() + 1)}</span>
+                <span class="muted">{live(move || format!("Step {} of {}", position() + 1, last() + 1))}</span>
             </div>
-            <div class="step" aria-live="polite">{current}</div>
-            {move || picture::cluster(&nodes.read(), steps.read().get(..=position()).unwrap_or_default())}
+            <div class="step" aria-live="polite">{live(current)}</div>
+            {live(move || picture::cluster(&nodes.read(), steps.read().get(..=position()).unwrap_or_default()))}
         </div>
     }
     .into_any()

@@ -2,7 +2,7 @@ use leptos::prelude::*;
 
 use crate::content::CONTENT;
 use crate::route::Route;
-use crate::widgets::command;
+use crate::widgets::{command, live};
 use crate::workspace::Workspace;
 
 /// Everything that scheduling depends on, and never a Secret or a ConfigMap.
@@ -21,9 +21,9 @@ pub fn empty(workspace: Workspace) -> AnyView {
     let example = |example: &'static crate::content::Example| view! { <li><a href=format!("#/example/{}", example.slug)>{example.title.as_str()}</a></li> };
     let is_opening = move || matches!(Route::current().0, Route::Link(_)) && workspace.problem.read().is_none();
     view! {
-        {move || is_opening().then(|| view! { <p class="notice" role="status">"Opening the link…"</p> })}
+        {live(move || is_opening().then(|| view! { <p class="notice" role="status">"Opening the link…"</p> }))}
         <div class="empty" hidden=is_opening>
-            {status}
+            {live(status)}
             <h2>"Why is my pod Pending?"</h2>
             <p class="lead">"Paste what you have, and learn why it does not fit and what to change. Nothing leaves your browser."</p>
             <p>"New to scheduling? "<a href="#/learn">"Take the course"</a>"."</p>

@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use podfit::internal::{Fix, Request, Response};
 
-use crate::widgets::{command, prose};
+use crate::widgets::{command, live, prose};
 use crate::workspace::{Applied, Workspace};
 
 pub fn fixes(workspace: Workspace) -> impl IntoView {
@@ -17,7 +17,7 @@ pub fn fixes(workspace: Workspace) -> impl IntoView {
         (!fixes.read().is_empty())
             .then(|| view! { <section class="panel"><h3>"Fixes"</h3><ol class="plain fixes">{listed}</ol></section> })
     };
-    (checked, advice)
+    (live(checked), live(advice))
 }
 
 fn fix(workspace: Workspace, position: usize, fix: Fix) -> AnyView {
@@ -81,7 +81,7 @@ fn without_repeats(diff: &str) -> String {
 /// Offers to undo the last fix, and keeps the commands of all at hand.
 pub fn applied(workspace: Workspace) -> impl IntoView {
     let undo = move |_| workspace.editor.get_value().iter().for_each(|editor| editor.undo());
-    move || {
+    live(move || {
         let all = Some(workspace.fresh_fixes()).filter(|all| !all.is_empty())?;
         let title = all.iter().map(|applied| applied.fix.title.as_str()).collect::<Vec<_>>().join(". ");
         let commands: Vec<_> = all.into_iter().filter_map(|applied| applied.fix.command).collect();
@@ -92,5 +92,5 @@ pub fn applied(workspace: Workspace) -> impl IntoView {
                 {own.map(|own| view! { <details open><summary>"Your cluster is unchanged until you run this"</summary>{command(own)}</details> })}
             </div>
         })
-    }
+    })
 }

@@ -13,21 +13,21 @@ mod what_if;
 use leptos::prelude::*;
 use podfit::internal::Finding;
 
-use crate::widgets::{bullets, command, copy_button, fold, mark, prose, prose_with_terms};
+use crate::widgets::{bullets, command, copy_button, fold, live, mark, prose, prose_with_terms};
 use crate::workspace::Workspace;
 
 pub fn answer_pane(workspace: Workspace) -> AnyView {
     let has_answer = Memo::new(move |_| workspace.diagnosis.read().is_some());
     let content = move || if has_answer.get() { untrack(|| answer(workspace)) } else { empty::empty(workspace) };
-    view! { <section class="answer" aria-label="Answer" tabindex="0">{problem(workspace)}{content}{fixes::applied(workspace)}</section> }.into_any()
+    view! { <section class="answer" aria-label="Answer" tabindex="0">{problem(workspace)}{live(content)}{fixes::applied(workspace)}</section> }.into_any()
 }
 
 pub fn problem(workspace: Workspace) -> impl IntoView {
-    move || {
+    live(move || {
         workspace.problem.get().map(|problem| view! {
             <p class="notice row spread nowrap" role="alert"><span>{problem}</span><button class="quiet" on:click=move |_| workspace.problem.set(None)>"Dismiss"</button></p>
         })
-    }
+    })
 }
 
 fn answer(workspace: Workspace) -> AnyView {
@@ -52,7 +52,7 @@ fn answer(workspace: Workspace) -> AnyView {
         {nodes::nodes(workspace)}
         {said(workspace)}
         {scores::scores(workspace)}
-        {interactive}
+        {live(interactive)}
     }
     .into_any()
 }
@@ -73,7 +73,7 @@ pub fn verdict(workspace: Workspace, linked: bool) -> AnyView {
         let links = linked.then(|| {
             view! {
                 <span class="finding-links">
-                    {move || (position == 0).then(|| copy_button(if has_fix.get() { "Copy the problem and fix as a reply" } else { "Copy as a reply" }, "reply", reply))}
+                    {live(move || (position == 0).then(|| copy_button(if has_fix.get() { "Copy the problem and fix as a reply" } else { "Copy as a reply" }, "reply", reply)))}
                     {has_places.then(|| view! { <button class="link" on:click=reveal>"Show in the input"</button> })}
                     {(!lesson.is_empty()).then(|| view! { <a href=format!("#/learn/{lesson}")>"Lesson"</a> })}
                     <a href=docs target="_blank" rel="noopener noreferrer">"Kubernetes docs"</a>
@@ -90,10 +90,10 @@ pub fn verdict(workspace: Workspace, linked: bool) -> AnyView {
     view! {
         <div class="verdict">
             <h2 role="heading" aria-live="polite">
-                {move || heading.get().map(|(name, verdict, tone)| view! { <span aria-hidden="true">{mark(tone)}</span><span><span class="subject">{name}</span>" "<span class="outcome-words">{verdict}</span></span> })}
+                {live(move || heading.get().map(|(name, verdict, tone)| view! { <span aria-hidden="true">{mark(tone)}</span><span><span class="subject">{name}</span>" "<span class="outcome-words">{verdict}</span></span> }))}
             </h2>
-            {move || findings.get().into_iter().enumerate().map(finding).collect_view()}
-            {assumed}
+            {live(move || findings.get().into_iter().enumerate().map(finding).collect_view())}
+            {live(assumed)}
         </div>
     }
     .into_any()
@@ -101,14 +101,14 @@ pub fn verdict(workspace: Workspace, linked: bool) -> AnyView {
 
 fn missing(workspace: Workspace) -> impl IntoView {
     let missing = workspace.part(|diagnosis| diagnosis.missing.clone());
-    move || {
+    live(move || {
         (!missing.read().is_empty()).then(|| view! {
             <section class="panel">
                 <h3>"To find out more"</h3>
                 {missing.get().into_iter().map(|missing| view! { <p class="muted tight">{prose(&missing.what)}</p>{command(missing.command)} }).collect_view()}
             </section>
         })
-    }
+    })
 }
 
 fn replicas(workspace: Workspace) -> impl IntoView {
@@ -116,10 +116,10 @@ fn replicas(workspace: Workspace) -> impl IntoView {
         workspace.part(|d| d.replicas.clone().filter(|replicas| replicas.wanted > 1)),
         workspace.part(|d| d.capacity.clone()),
     );
-    move || {
+    live(move || {
         let (replicas, capacity) = (replicas.get(), capacity.get());
         (replicas.is_some() || !capacity.is_empty()).then(|| view! { <section class="panel"><h3>"Capacity"</h3>{replicas.map(picture::replicas)}{bullets(capacity)}</section> })
-    }
+    })
 }
 
 fn said(workspace: Workspace) -> impl IntoView {
@@ -141,5 +141,5 @@ fn said(workspace: Workspace) -> impl IntoView {
     let simulated = move || {
         message.get().map(|message| view! { <section class="panel"><h3>"What Kubernetes would say"</h3><p class="message">{message}</p></section> })
     };
-    (decoded, simulated)
+    (live(decoded), live(simulated))
 }

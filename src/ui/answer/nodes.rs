@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use podfit::internal::{Bar, Comparison, DomainCount, Row, Share, Stage, Verdict};
 
-use crate::widgets::{mark, percent, prose};
+use crate::widgets::{live, mark, percent, prose};
 use crate::workspace::Workspace;
 
 const MOST_NAMES: usize = 40;
@@ -66,15 +66,15 @@ pub fn nodes(workspace: Workspace) -> AnyView {
             <section class="panel">
                 <div class="row spread">
                     <h3>"Nodes"</h3>
-                    {move || is_large.get().then(|| view! { <input type="search" aria-label="Find a node" placeholder="Find a node" on:input=move |event| search.set(event_target_value(&event)) /> })}
+                    {live(move || is_large.get().then(|| view! { <input type="search" aria-label="Find a node" placeholder="Find a node" on:input=move |event| search.set(event_target_value(&event)) /> }))}
                 </div>
-                {move || funnel_data.with(|(all, stages)| funnel(*all, stages))}
-                <div class="scroll" tabindex="0" role="group" aria-label="Nodes against rules">{table}</div>
-                <div aria-live="polite">{detail}</div>
+                {live(move || funnel_data.with(|(all, stages)| funnel(*all, stages)))}
+                <div class="scroll" tabindex="0" role="group" aria-label="Nodes against rules">{live(table)}</div>
+                <div aria-live="polite">{live(detail)}</div>
             </section>
         }
     };
-    (move || has_rows.get().then(section)).into_any()
+    live(move || has_rows.get().then(section)).into_any()
 }
 
 fn is_found(row: &Row, needle: &str) -> bool {

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use podfit::internal::{Diagnosis, Question};
 
-use crate::widgets::{mark, prose};
+use crate::widgets::{live, mark, prose};
 use crate::workspace::Workspace;
 
 const MOST_GROUPS: usize = 8;
@@ -15,11 +15,11 @@ pub fn picker(workspace: Workspace) -> impl IntoView {
     let total = Memo::new(move |_| workspace.report.read().as_ref().map_or(0, |report| report.diagnoses.len()));
     let several = Memo::new(move |_| total.get() > 1);
     let order = StoredValue::new(Vec::new());
-    move || {
-        several
-            .get()
-            .then(|| view! { <div class="picker">{move || causes(workspace, order)}{list(workspace, total)}</div> })
-    }
+    live(move || {
+        several.get().then(
+            || view! { <div class="picker">{live(move || causes(workspace, order))}{list(workspace, total)}</div> },
+        )
+    })
 }
 
 fn choose(workspace: Workspace, subject: &str) {
@@ -30,7 +30,11 @@ fn choose(workspace: Workspace, subject: &str) {
 /// `order` holds the subjects that led the cards, so that the cards stay in place when a fix is applied.
 fn causes(workspace: Workspace, order: StoredValue<Vec<String>>) -> Option<AnyView> {
     let (report, current) = (workspace.report.get()?, workspace.diagnosis.get()?.group);
-    let count = report.diagnoses.iter().map(|diagnosis| diagnosis.group + 1).max().filter(|&count| count > 1)?;
+    let count = report.diagnoses.iter().map(|diagnosis| diagnosis.group + 1).max()?;
+    let overview = view! { <p class="overview">{overview(&report.diagnoses)}</p> };
+    if count == 1 {
+        return report.diagnoses[0].outcome.is_blocked().then(|| overview.into_any());
+    }
     let group_of = |subject: &String| Some(report.diagnoses.iter().find(|one| one.subject == *subject)?.group);
     if untrack(|| workspace.fresh_fixes()).is_empty() {
         let leader = |number| Some(report.diagnoses.iter().find(|one| one.group == number)?.subject.clone());
@@ -63,7 +67,7 @@ fn causes(workspace: Workspace, order: StoredValue<Vec<String>>) -> Option<AnyVi
         })
     };
     let causes = numbers.into_iter().filter_map(cause).collect_view();
-    Some(view! { <p class="overview">{overview(&report.diagnoses)}</p><ul class="plain groups" aria-label="Causes">{causes}</ul> }.into_any())
+    Some(view! { {overview}<ul class="plain groups" aria-label="Causes">{causes}</ul> }.into_any())
 }
 
 fn overview(diagnoses: &[Diagnosis]) -> String {
@@ -108,9 +112,9 @@ fn list(workspace: Workspace, total: Memo<usize>) -> AnyView {
     let is_long = Memo::new(move |_| total.get() > SHORT_LIST);
     view! {
         <details>
-            <summary class="muted">{move || format!("Choose a pod by name ({} in all)", total.get())}</summary>
-            {move || is_long.get().then(|| view! { <input type="search" aria-label="Find a pod" placeholder="Find a pod" on:input=move |event| search.set(event_target_value(&event)) /> })}
-            <ul class="plain groups subjects" aria-label="Pods and workloads">{entries}</ul>
+            <summary class="muted">{live(move || format!("Choose a pod by name ({} in all)", total.get()))}</summary>
+            {live(move || is_long.get().then(|| view! { <input type="search" aria-label="Find a pod" placeholder="Find a pod" on:input=move |event| search.set(event_target_value(&event)) /> }))}
+            <ul class="plain groups subjects" aria-label="Pods and workloads">{live(entries)}</ul>
         </details>
     }
     .into_any()

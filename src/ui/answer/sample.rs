@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use crate::widgets::live;
 use crate::workspace::Workspace;
 
 const NODES: &str = include_str!("sample-nodes.yaml");
@@ -9,17 +10,17 @@ const NODES: &str = include_str!("sample-nodes.yaml");
 pub fn offer(workspace: Workspace) -> impl IntoView {
     let lacks_nodes = workspace.evidence(|evidence| evidence.needs_only_nodes);
     let add = move |_| workspace.text.update(|text| *text = format!("{}\n---\n{NODES}", text.trim_end()));
-    move || {
+    live(move || {
         lacks_nodes.get().then(|| view! {
             <p class="row panel"><button class="primary" on:click=add>"Try it on two sample nodes"</button><span class="muted">"They are added below your text."</span></p>
         })
-    }
+    })
 }
 
 /// An answer on sample nodes must not pass for one about the user's cluster.
 pub fn reminder(workspace: Workspace) -> impl IntoView {
     let is_sampled = Memo::new(move |_| NODES.lines().next().is_some_and(|mark| workspace.text.read().contains(mark)));
-    move || {
+    live(move || {
         is_sampled.get().then(|| view! { <p class="notice">"This answer is about two sample nodes, with 2 and 4 cores. Your cluster will differ."</p> })
-    }
+    })
 }

@@ -3,17 +3,17 @@
 use leptos::prelude::*;
 use podfit::internal::{Ranked, ScorePart};
 
-use crate::widgets::{fold, percent};
+use crate::widgets::{fold, live, percent};
 use crate::workspace::Workspace;
 
 pub fn scores(workspace: Workspace) -> impl IntoView {
     let is_ranked = workspace.evidence(|evidence| !evidence.ranking.is_empty());
-    move || is_ranked.get().then(|| fold("How the nodes scored", move || chart(workspace).into_any()))
+    live(move || is_ranked.get().then(|| fold("How the nodes scored", move || chart(workspace).into_any())))
 }
 
 fn chart(workspace: Workspace) -> impl IntoView {
     let ranking = workspace.evidence(|evidence| evidence.ranking.clone());
-    move || {
+    live(move || {
         let ranking = ranking.get();
         let best = ranking.first()?;
         let (top, is_tie) = (best.total.max(1), ranking.iter().filter(|ranked| ranked.total == best.total).count() > 1);
@@ -39,5 +39,5 @@ fn chart(workspace: Workspace) -> impl IntoView {
             <ol class="plain ranking">{ranking.iter().map(row).collect_view()}</ol>
             <ul class="plain legend" aria-label="The parts of a score, from left to right">{best.parts.iter().enumerate().map(key).collect_view()}</ul>
         }.into_any())
-    }
+    })
 }

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use podfit::internal::{Request, Response, WhatIf};
 
-use crate::widgets::{download, prose};
+use crate::widgets::{download, live, prose};
 use crate::workspace::Workspace;
 
 fn add(workspace: Workspace, change: WhatIf) {
@@ -38,7 +38,7 @@ pub fn changes(workspace: Workspace) -> impl IntoView {
         };
         view! { <li>{prose(&text)}" "<button class="link" on:click=remove>"Remove"</button></li> }
     };
-    move || {
+    live(move || {
         (!applied.read().is_empty()).then(|| view! {
             <section class="notice what-if-notice" aria-label="What-if changes">
                 <div class="row spread">
@@ -51,7 +51,7 @@ pub fn changes(workspace: Workspace) -> impl IntoView {
                 <ul class="plain">{applied.get().into_iter().enumerate().map(change).collect_view()}</ul>
             </section>
         })
-    }
+    })
 }
 
 /// A demand that is switched off is gone from the answer, but its switch must stay where it was.
@@ -92,8 +92,8 @@ pub fn panel(workspace: Workspace) -> AnyView {
     view! {
         <div class="what-if">
             <p role="status"><strong>"Now: "</strong>{verdict}</p>
-            <div class="row">{move || demands.get().into_iter().map(switch).collect_view()}</div>
-            {move || resources.get().into_iter().map(|(resource, most, step)| slider(workspace, resource, most, step)).collect_view()}
+            <div class="row">{live(move || demands.get().into_iter().map(switch).collect_view())}</div>
+            {live(move || resources.get().into_iter().map(|(resource, most, step)| slider(workspace, resource, most, step)).collect_view())}
             {node_levers(workspace)}
         </div>
     }
@@ -121,7 +121,7 @@ fn slider(workspace: Workspace, resource: String, most: i64, step: i64) -> AnyVi
         <label class="row nowrap slider">
             <span>{format!("Request for {resource}")}</span>
             <input type="range" min=step max=most step=step prop:value=move || lever.read().0.to_string() aria-valuetext=move || lever.get().1 on:input=dragged />
-            <span aria-hidden="true">{move || lever.get().1}</span>
+            <span aria-hidden="true">{live(move || lever.get().1)}</span>
         </label>
     }
     .into_any()
@@ -154,7 +154,7 @@ fn node_levers(workspace: Workspace) -> AnyView {
     };
     view! {
         <div class="row">
-            <label class="row nowrap">"Node"<select node_ref=node>{move || names.get().into_iter().map(|(shown, name)| view! { <option value=name>{shown}</option> }).collect_view()}</select></label>
+            <label class="row nowrap">"Node"<select node_ref=node>{live(move || names.get().into_iter().map(|(shown, name)| view! { <option value=name>{shown}</option> }).collect_view())}</select></label>
             <button on:click=cordon>"Cordon or uncordon"</button>
             <span class="row nowrap">
                 <input type="number" aria-label="Number of nodes to add" min="1" max="5000" value="1" node_ref=count />
@@ -162,7 +162,7 @@ fn node_levers(workspace: Workspace) -> AnyView {
             </span>
         </div>
         <div class="row" hidden=move || pods.read().is_empty()>
-            <label class="row nowrap">"Pod"<select node_ref=pod>{move || options(pods.get())}</select></label>
+            <label class="row nowrap">"Pod"<select node_ref=pod>{live(move || options(pods.get()))}</select></label>
             <button on:click=move |_| add(workspace, WhatIf::RemovePod { pod: chosen(pod) })>"Remove this pod"</button>
         </div>
     }

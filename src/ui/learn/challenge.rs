@@ -5,7 +5,7 @@ use leptos::task::spawn_local;
 use podfit::internal::{Judgement, Request, Response};
 
 use crate::content::Lesson;
-use crate::widgets::prose;
+use crate::widgets::{live, prose};
 use crate::workspace::Workspace;
 
 pub fn challenge(lesson: &'static Lesson, next: Option<&'static Lesson>) -> AnyView {
@@ -41,11 +41,11 @@ pub fn challenge(lesson: &'static Lesson, next: Option<&'static Lesson>) -> AnyV
             <h3>"Challenge"</h3>
             <p>{prose(&lesson.challenge)}</p>
             <div class="notice judgement" class:done=is_solved class:idle=move || judged.read().is_none()>
-                <div role="status" tabindex="0">{status}</div>
-                {move || is_solved().then(onward)}
+                <div role="status" tabindex="0">{live(status)}</div>
+                {live(move || is_solved().then(onward))}
             </div>
             {crate::editor::editor(workspace)}
-            <ol class="hints" aria-live="polite">{move || lesson.hints.iter().take(hints.get()).map(|hint| view! { <li>{prose(hint)}</li> }).collect_view()}</ol>
+            <ol class="hints" aria-live="polite">{live(move || lesson.hints.iter().take(hints.get()).map(|hint| view! { <li>{prose(hint)}</li> }).collect_view())}</ol>
             <div class="row">
                 <button disabled=move || { hints.get() >= lesson.hints.len() } on:click=move |_| *hints.write() += 1>"Show a hint"</button>
                 <button class="quiet" on:click=move |_| workspace.text.set(lesson.cluster.clone())>"Start again"</button>

@@ -9,7 +9,7 @@ use podfit::internal::{Opened, Question, Request, Response};
 
 use crate::content::{CONTENT, Lesson};
 use crate::storage;
-use crate::widgets::fold;
+use crate::widgets::{fold, live};
 use crate::workspace::Workspace;
 
 pub fn course() -> AnyView {
@@ -50,7 +50,7 @@ pub fn lesson(slug: &str) -> AnyView {
             <h2>{lesson.title.as_str()}</h2>
             <div class="lesson-text" inner_html=lesson.html.as_str()></div>
             {prediction::prediction(workspace, has_guessed)}
-            {move || has_guessed.get().then(|| untrack(|| challenge::challenge(lesson, CONTENT.lessons.get(position + 1))))}
+            {live(move || has_guessed.get().then(|| untrack(|| challenge::challenge(lesson, CONTENT.lessons.get(position + 1)))))}
             <p class="muted"><a href=format!("#/lesson-cluster/{}", lesson.slug)>"Open this cluster in Diagnose"</a></p>
         </main>
     }
@@ -69,9 +69,9 @@ pub fn exercise(link: String) -> AnyView {
     view! {
         <main class="page">
             <h2>"Exercise"</h2>
-            {fold("The input", move || view! { <pre class="contents" tabindex="0">{move || workspace.text.get()}</pre> }.into_any())}
+            {fold("The input", move || view! { <pre class="contents" tabindex="0">{live(move || workspace.text.get())}</pre> }.into_any())}
             {prediction::prediction(workspace, has_guessed)}
-            {move || has_guessed.get().then(|| view! { <p><a href=link.clone()>"Open the full diagnosis"</a></p> })}
+            {live(move || has_guessed.get().then(|| view! { <p><a href=link.clone()>"Open the full diagnosis"</a></p> }))}
         </main>
     }
     .into_any()

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use podfit::internal::{Diagnosis, Evidence, Outcome, Verdict};
 
 use crate::answer::{self, cycle, picture};
-use crate::widgets::{fold, prose};
+use crate::widgets::{fold, live, prose};
 use crate::workspace::Workspace;
 
 /// A node's name, or `None` for "it stays Pending". Where no nodes are drawn, an empty name means any node.
@@ -42,16 +42,16 @@ pub fn prediction(workspace: Workspace, has_guessed: RwSignal<bool>) -> AnyView 
     let section = move || {
         view! {
             <section class="panel">
-                {move || picture::pod(&pod.read())}
-                {move || picture::cluster(&nodes.read(), &[])}
+                {live(move || picture::pod(&pod.read()))}
+                {live(move || picture::cluster(&nodes.read(), &[]))}
                 <h3 id="predict">"Predict: where does it go?"</h3>
-                <div class="row" role="group" aria-labelledby="predict">{choices}</div>
-                <div role="status">{feedback}</div>
-                {move || revealed.get().then(|| untrack(|| (answer::verdict(workspace, false), fold("Step through the scheduling cycle", move || cycle::stepper(workspace)))))}
+                <div class="row" role="group" aria-labelledby="predict">{live(choices)}</div>
+                <div role="status">{live(feedback)}</div>
+                {live(move || revealed.get().then(|| untrack(|| (answer::verdict(workspace, false), fold("Step through the scheduling cycle", move || cycle::stepper(workspace))))))}
             </section>
         }
     };
-    view! { {answer::problem(workspace)}{move || is_ready.get().then(section)} }.into_any()
+    view! { {answer::problem(workspace)}{live(move || is_ready.get().then(section))} }.into_any()
 }
 
 /// The feedback appears under the buttons, which may be at the very bottom of a phone's screen.
