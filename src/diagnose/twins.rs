@@ -5,7 +5,7 @@ use super::growth::unknown_volume_limits;
 use super::placement::{Effort, settle};
 use super::{Case, Outcome, Simulation};
 use crate::cluster::*;
-use crate::limits;
+use crate::{limits, write};
 
 /// Both figures count the pod itself.
 #[derive(Clone, Copy)]
@@ -50,11 +50,20 @@ fn are_distinct(pod: &Pod) -> bool {
         || pod.volumes.iter().any(|volume| matches!(volume.source, VolumeSource::Ephemeral(_)))
 }
 
+/// One of them was edited on its own.
+fn have_drifted(case: &Case) -> bool {
+    const RULES: [&str; 5] = ["containers", "nodeSelector", "affinity", "tolerations", "topologySpreadConstraints"];
+    let is_manifest = |pod: &&Pod| pod.meta.form == Form::Manifest;
+    let Some(own) = case.subject.written(&case.world.cluster).filter(is_manifest).map(write::pod) else { return false };
+    let mut others = twins(case).take(limits::FIXED_TWINS).filter(is_manifest).map(write::pod);
+    others.any(|other| RULES.iter().any(|rule| other["spec"][rule] != own["spec"][rule]))
+}
+
 /// `None` unless the pod fits, has twins, and it is certain how many of them fit too.
 pub(super) fn room(case: &Case, waived: &[String]) -> Option<Room> {
     let waiting = (case.outcome == Outcome::Schedulable).then(|| waiting(case)).filter(|&waiting| waiting > 1)?;
     let waived = &[waived, &unknown_volume_limits(case)].concat();
-    let fit = if are_distinct(case.pod()) {
+    let fit = if are_distinct(case.pod()) || have_drifted(case) {
         // Every twin is a subject too, and does the same.
         let effort = waiting.saturating_mul(waiting).saturating_mul(case.world.node_count());
         (waiting <= limits::COPIES && effort <= limits::PLACEMENT_EFFORT).then_some(())?;
@@ -78,8 +87,9 @@ fn place_each<'a>(case: &Case, pods: impl Iterator<Item = &'a Pod>, waived: &[St
         match simulation.landing() {
             Some(node) => settle(&mut world, simulation, node),
             None if !simulation.attempt.fit().is_no() => return None,
-            None if are_distinct(pod) => continue,
-            None => break,
+            // The others are then the same pod again.
+            None if std::ptr::eq(pod, case.pod()) => break,
+            None => continue,
         }
         placed += 1;
     }

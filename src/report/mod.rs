@@ -100,8 +100,8 @@ fn inventory(cluster: &Cluster) -> Vec<String> {
     ];
     let has_totals = cluster.nodes.iter().any(|node| node.is_summed_up());
     let counted = |(number, noun)| match noun {
-        "node" if has_totals => count(number, noun) + " with the total requests of their pods",
-        "scheduled pod" if has_totals => format!("{number} of those pods in detail"),
+        "node" if has_totals => count(number, noun) + " with their load summed up",
+        "scheduled pod" if has_totals => format!("{number} of the scheduled pods"),
         _ => count(number, noun),
     };
     kinds.into_iter().filter(|kind| kind.0 > 0).map(counted).collect()

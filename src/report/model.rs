@@ -122,6 +122,8 @@ pub struct Fix {
     pub cost: String,
     pub diff: String,
     pub command: Option<String>,
+    /// The steps that the command leaves out, such as adding nodes.
+    pub by_hand: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Question, Session, version};
+use super::{Extent, Question, Session, version};
 use crate::cluster::*;
 use crate::diagnose::fix::{Draft, changed_world};
 use crate::diagnose::{Case, Examiner, Outcome, Source, Subject, WhatIf, judge, subjects, write_out_waived};
@@ -198,15 +198,14 @@ impl Session {
     }
 }
 
-/// One subject for each cause that blocks something, other than this subject's.
-pub(super) fn other_causes(world: &Rc<World>, own: Subject) -> Vec<Case> {
-    let (entries, _) = survey(world, &subjects(&world.cluster), &[], &[], &Stopwatch::new(&|| 0.0, None), false);
-    let mut seen: FxHashSet<_> = entries.iter().filter(|entry| entry.subject == own).map(|entry| &entry.key).collect();
-    let leaders = entries.iter().filter(|entry| entry.diagnosis.outcome.is_blocked() && seen.insert(&entry.key));
-    leaders
-        .take(limits::DETAILED_SUBJECTS)
-        .map(|entry| Examiner::new(world, &[]).examine_only(&entry.subject))
-        .collect()
+/// One subject for each cause that blocks something, other than this subject's, and how much is blocked in all.
+pub(super) fn other_causes(world: &Rc<World>, own: Subject) -> (Vec<Subject>, Extent) {
+    let (mut entries, _) = survey(world, &subjects(&world.cluster), &[], &[], &Stopwatch::new(&|| 0.0, None), false);
+    entries.retain(|entry| entry.diagnosis.outcome.is_blocked());
+    let own_key = entries.iter().find(|entry| entry.subject == own).map(|entry| &entry.key);
+    let mut seen = FxHashSet::default();
+    let leaders = entries.iter().filter(|entry| seen.insert(&entry.key) && Some(&entry.key) != own_key);
+    (leaders.map(|entry| entry.subject).collect(), Extent { stuck: entries.len(), causes: seen.len() })
 }
 
 fn named(cluster: &Cluster, all: &[Subject], question: &Question) -> Option<Subject> {

@@ -39,6 +39,7 @@ impl Session {
             cost: "None, if that is what was meant.".into(),
             diff,
             command: None,
+            by_hand: Vec::new(),
         };
         Some((fix, texts))
     }

@@ -108,6 +108,7 @@ impl Session {
                 changes.dedup();
                 changes.concat()
             },
+            by_hand: if command.is_some() { fix.node_additions() } else { vec![fix.title(case)] },
             command,
         };
         (report, texts)

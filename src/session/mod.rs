@@ -36,6 +36,15 @@ pub struct Question {
     /// The input that a link was made from chose its cluster with a flag, which the link leaves out.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub had_context: bool,
+    /// How much was stuck in the input that a link was made from, if that was more than one subject.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extent: Option<Extent>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Extent {
+    pub stuck: usize,
+    pub causes: usize,
 }
 
 #[derive(Default)]

@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::answer::other_causes;
 use super::{Question, Session};
 use crate::cluster::Cluster;
-use crate::diagnose::{Case, WhatIf};
+use crate::diagnose::{Case, Examiner, WhatIf};
 use crate::order::Order;
 use crate::report::{Diagnosis, refused_line};
-use crate::{share, write};
+use crate::{limits, share, write};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shared {
@@ -101,7 +101,9 @@ impl Session {
     pub fn share(&mut self, question: &Question, options: &LinkOptions) -> Option<Shared> {
         let (world, reading, (_, case)) = (self.world(question), self.reading(), self.focus_case(question)?);
         let (_, unchanged) = self.focus_case(&Question { what_if: Vec::new(), ..question.clone() })?;
+        let (others, extent) = other_causes(&world, unchanged.subject);
         let question = Question {
+            extent: Some(extent).filter(|extent| extent.stuck > 1),
             pod: Some(case.subject.id.to_string()).filter(|id| !id.is_empty()),
             version: question.version.clone().or_else(|| Some(super::version(&reading, question).to_string())),
             had_context: question.had_context || reading.cluster_flags(case.pod().meta.at).is_some(),
@@ -112,7 +114,8 @@ impl Session {
             .iter()
             .filter_map(|change| if let WhatIf::RemovePod { pod } = change { Some(pod.clone()) } else { None })
             .collect();
-        let others = if options.every_cause { other_causes(&world, unchanged.subject) } else { Vec::new() };
+        let others = others.iter().take(if options.every_cause { limits::DETAILED_SUBJECTS } else { 0 });
+        let others: Vec<_> = others.map(|other| Examiner::new(&world, &[]).examine_only(other)).collect();
         let parts = [&unchanged].into_iter().chain(&others).map(|own| share::trim(&world, own, &named)).collect();
         let trimmed = Trial::new(parts, &question, options, &case)?;
         let whole = (!trimmed.faithful).then(|| Trial::new(vec![world.cluster.clone()], &question, options, &case));

@@ -82,6 +82,9 @@ test("fixes for two causes keep both commands, and each its own reply", async ({
     await expect(page.getByRole("list", { name: "Causes" }).getByRole("button").first()).toContainText("kafka");
   }
   await expect(page.locator(".notice.done pre")).toContainText(/kubectl uncordon[^]*inference/);
+  await page.getByRole("button", { name: "Share" }).click();
+  await page.goto(await page.getByRole("textbox", { name: "Link" }).inputValue());
+  await expect(page.locator(".extent")).toContainText("3 pods or workloads are stuck, with 2 causes");
 });
 
 test("a manifest alone has its unit corrected, and is tried on sample nodes", async ({ page, site }) => {

@@ -291,3 +291,42 @@ fn the_note_that_a_first_fix_leaves_is_no_part_of_the_next() {
     let diff = first(&text, &whole()).fixes.remove(0).diff;
     assert!(diff.contains("cpu") && !diff.contains("podfit"), "{diff}");
 }
+
+#[test]
+fn a_wrong_unit_is_corrected_in_one_step() {
+    let cases = [
+        ("cpu: 500", "500m"),
+        ("cpu: 500M", "500m"),
+        ("cpu: 250Mi", "250m"),
+        ("cpu: 2Gi", "2"),
+        ("memory: 512m", "512Mi"),
+        ("memory: 512", "512Mi"),
+    ];
+    for (written, meant) in cases {
+        let text = pod_and_node("", &format!("    resources: {{requests: {{{written}}}}}\n")).replace(NODE, "");
+        let title = first(&text, &Question::default()).fixes.remove(0).title;
+        assert!(title.contains(&format!("as `{meant}`")), "{title}");
+    }
+}
+
+#[test]
+fn new_nodes_are_a_step_to_do_by_hand() {
+    let fixes = first(&read("tests/data/confusions/cordons-where-the-volumes-are.whole.yaml"), &whole()).fixes;
+    let by_hand: Vec<_> = fixes.iter().map(|fix| fix.by_hand.concat()).collect();
+    assert_eq!(by_hand, ["", "Add 2 nodes to the pool `kafka` in `west`"]);
+}
+
+#[test]
+fn a_replica_that_was_edited_alone_does_not_speak_for_the_others() {
+    let replica = |(nth, disk): (usize, &str)| {
+        let owner = "ownerReferences: [{kind: ReplicaSet, name: web-5d8f, controller: true}]";
+        let spec = format!("nodeSelector: {{disk: {disk}}}, containers: [{{name: c}}]");
+        format!("---\napiVersion: v1\nkind: Pod\nmetadata: {{name: web-5d8f-{nth}, {owner}}}\nspec: {{{spec}}}\n")
+    };
+    let verdict = |disks: [&str; 3]| {
+        let text = NODE.to_owned() + &disks.into_iter().enumerate().map(replica).collect::<String>();
+        first(&text, &Question { pod: Some("web-5d8f-0".into()), ..whole() }).verdict
+    };
+    assert_eq!(verdict(["ssd"; 3]), "fits, and so do the other 2 Pending replicas");
+    assert_eq!(verdict(["ssd", "tape", "ssd"]), "fits, but there is room for only 2 of 3 Pending replicas");
+}

@@ -139,6 +139,14 @@ impl Fix {
         title
     }
 
+    pub fn node_additions(&self) -> Vec<String> {
+        self.remedies
+            .iter()
+            .filter(|remedy| remedy.kind == Kind::AddsNodes)
+            .map(|remedy| remedy.title.clone())
+            .collect()
+    }
+
     pub fn only_readmits(&self) -> bool {
         self.remedies.iter().all(|remedy| remedy.kind == Kind::Readmits)
     }

@@ -24,7 +24,7 @@ fn more_of_a_pool(growth: Growth) -> Option<Remedy> {
     let kind = first
         .pool()
         .map_or_else(|| format!("like {}", code(first.name())), |pool| format!("to the pool {}", code(pool)));
-    let cost = "A larger bill. An autoscaler adds nodes itself, up to its maximum.";
+    let cost = "A larger bill. Nodes come from your provider or its autoscaler, not from kubectl.";
     let add = move |draft: &mut Draft| {
         for (model, count) in &models {
             let zones = || model.labels().pairs.iter().filter(|label| label.key.ends_with("zone"));

@@ -11,16 +11,27 @@ use crate::schedule::{Counting, Demand, request};
 /// In millicores. Few machines have more.
 const LARGEST_CPU: i64 = 96_000;
 
+/// In bytes. No container starts with this little.
+const SMALLEST_MEMORY: i64 = 65_536;
+
+/// `500`, `500M` and `500Mi` stand for `500m`, and `2Gi` for `2`. A guess that is absurd too is no guess.
+fn meant_millicores(cores: i64) -> Option<i64> {
+    let units = [(1 << 30, 1000), (1_000_000_000, 1000), (1 << 20, 1), (1_000_000, 1), (1, 1)];
+    let mut guesses = units.into_iter().filter(|(unit, _)| cores % unit == 0).map(|(unit, worth)| cores / unit * worth);
+    guesses.find(|&guess| guess <= LARGEST_CPU)
+}
+
 /// What was probably meant by a request that is absurd as written: `100m` for cpu `100`, `512Mi` for memory `512m`.
 pub fn unit_slip(entry: &ResourceEntry, largest_node: i64) -> Option<Quantity> {
     let (amount, quantity) = (entry.resource.amount(entry.quantity), entry.quantity);
     match entry.resource {
         Resource::Cpu if quantity.is_whole() && quantity.units() >= 50 && amount > largest_node => {
-            Some(Quantity::from_milli(quantity.units()))
+            meant_millicores(quantity.units()).map(Quantity::from_milli)
         }
         Resource::Memory if !quantity.is_whole() || quantity.units() < 64 && !quantity.is_zero() => {
             Quantity::parse(&format!("{}Mi", quantity.milli()))
         }
+        Resource::Memory if (1..=SMALLEST_MEMORY).contains(&amount) => Some(Quantity::from_bytes(amount << 20)),
         Resource::Memory
             if amount >= 100 << 30 && amount % (1 << 30) == 0 && amount > largest_node.saturating_mul(4) =>
         {
@@ -34,7 +45,9 @@ pub fn unit_slip(entry: &ResourceEntry, largest_node: i64) -> Option<Quantity> {
 pub fn evident_slips(case: &Case) -> Vec<(ResourceEntry, Quantity)> {
     let cpu = case.pod().request_entry(Resource::Cpu).filter(|_| case.outcome == Outcome::Unknown);
     let mut memory = case.pod().all_containers().filter_map(|container| container.resources.request(Resource::Memory));
-    let odd = cpu.into_iter().chain(memory.find(|entry| !entry.quantity.is_whole()));
+    let odd = cpu.into_iter().chain(
+        memory.find(|entry| !entry.quantity.is_whole() || (1..=SMALLEST_MEMORY).contains(&entry.quantity.units())),
+    );
     odd.filter_map(|entry| Some((*entry, unit_slip(entry, LARGEST_CPU)?))).collect()
 }
 

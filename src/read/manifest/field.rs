@@ -193,7 +193,10 @@ impl<'v> Field<'v> {
         if quantity.is_none() {
             let meant = likely_quantity(text);
             let example = if meant.is_some() { "" } else { ", such as `500m` or `2Gi`" };
-            let problem = format!("{} is not a valid amount{example}.", code(format!("{}: {text}", self.key)));
+            let problem = match text {
+                "" => format!("{} needs an amount{example}.", code(self.key)),
+                _ => format!("{} is not a valid amount{example}.", code(format!("{}: {text}", self.key))),
+            };
             self.refuse_word(Harm::Unreadable, problem, text, meant.as_deref());
         }
         quantity

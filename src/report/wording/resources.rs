@@ -59,6 +59,7 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
                     figure(total),
                     figure(allocatable(node))
                 ),
+                _ if total <= 0 => format!("Other pods have requested all of it on {}.", blocked.scope()),
                 _ if (asked..asked.saturating_mul(twins::waiting(case) as i64)).contains(&total) => {
                     format!("No node{among} has that much free: {best}.")
                 }
@@ -77,7 +78,9 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
         .and_then(|entry| Some((entry.quantity, unit_slip(entry, largest.unwrap_or(64_000))?)))
         .filter(|(written, meant)| meant < written);
     let slip = slip.map(|(written, meant)| match resource {
-        Resource::Cpu => format!("{} means {written} whole cores; {} was probably meant.", code(written), code(meant)),
+        Resource::Cpu => {
+            format!("{} means {} whole cores; {} was probably meant.", code(written), written.units(), code(meant))
+        }
         _ => format!("{} was probably meant, not {}.", code(meant), code(written)),
     });
     let from_limit = case.subject.written(&world.cluster).is_some_and(|pod| {
@@ -109,7 +112,13 @@ pub fn odd_requests(case: &Case) -> impl Iterator<Item = Finding> {
     evident_slips(case).into_iter().map(|(entry, meant)| {
         let (written, meant) = (code(entry.quantity), code(meant));
         let text = match entry.resource {
-            Resource::Cpu => format!("The cpu request {written} means {} whole cores.", entry.quantity),
+            Resource::Cpu => format!(
+                "The cpu request {written} means {} whole cores. Only a small `m` means thousandths of a core.",
+                entry.quantity.units()
+            ),
+            _ if entry.quantity.is_whole() => {
+                format!("The memory request {written} is next to nothing, because a plain number counts bytes.")
+            }
             _ => format!("The memory request {written} is next to nothing, because `m` means thousandths of a byte."),
         };
         finding("suspicious-request", [text, format!("{meant} was probably meant.")], [entry.at])

@@ -17,8 +17,8 @@ pub fn summary(case: &Case) -> Option<String> {
         Cause::Conflict(conflict) => of_conflict(case, conflict),
         Cause::Reported(tally) => Some(format!("The scheduler reports that {}.", meaning(tally))),
         Cause::Fits => case.twins.map(|Room { fit, waiting }| match fit < waiting {
-            true => format!("There is room for only {fit} of them."),
-            false => "There is room for all of them.".into(),
+            true => format!("There is room for only {fit} of the {waiting} Pending replicas."),
+            false => "There is room for every Pending replica.".into(),
         }),
         _ => None,
     }

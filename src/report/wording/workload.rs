@@ -10,6 +10,7 @@ use crate::diagnose::{Case, Outcome, Placement, nearest_nodes};
 use crate::limits;
 use crate::quote::code;
 use crate::report::Finding;
+use crate::schedule::Demand;
 
 pub fn fits(case: &Case) -> Finding {
     let (ranking, all) = (&case.attempt.ranking, case.world.node_count());
@@ -95,7 +96,7 @@ pub fn capacity(case: &Case, placement: Option<&Placement>, waived: &[String]) -
         let wanted = placement.map_or_else(|| twins::waiting(case), |placement| placement.added.len());
         let spare = copies(case, waived).map(|copies| (copies.count.saturating_sub(wanted), copies.at_least));
         let sentence = |(spare, at_least): (usize, bool)| match spare {
-            0 => "No further copy would fit.".into(),
+            0 => "There is no room for more like it.".into(),
             _ => format!("There is room for {}{spare} more like it.", if at_least { "at least " } else { "" }),
         };
         return spare.filter(|&(spare, at_least)| spare > 0 || !at_least).map(sentence).into_iter().collect();
@@ -126,6 +127,7 @@ pub fn capacity(case: &Case, placement: Option<&Placement>, waived: &[String]) -
         match growth.needed {
             Ok(_) => format!("{} {pool}{zone} would place {them}{daemons}{proviso}.", count(total, "more node")),
             Err(Some(demand)) => {
+                let daemons = if matches!(demand, Demand::Resource(..)) { daemons.as_str() } else { "" };
                 format!("More nodes {pool} would not help: a new one also fails on {}{daemons}.", label(case, &demand))
             }
             Err(None) => format!("The search for a number of nodes {pool} stopped at its limit, or could not tell."),

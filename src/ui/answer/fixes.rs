@@ -5,6 +5,9 @@ use podfit::internal::{Fix, Request, Response};
 use crate::widgets::{command, live, prose};
 use crate::workspace::{Applied, Workspace};
 
+/// In pixels, as in `layout.css`.
+const NARROW_SCREEN: i32 = 820;
+
 pub fn fixes(workspace: Workspace) -> impl IntoView {
     let fixes = workspace.part(|diagnosis| diagnosis.fixes.clone());
     let advice = workspace.part(|diagnosis| diagnosis.advice.clone());
@@ -80,16 +83,23 @@ fn without_repeats(diff: &str) -> String {
 
 /// Offers to undo the last fix, and keeps the commands of all at hand.
 pub fn applied(workspace: Workspace) -> impl IntoView {
+    let has_fix = Memo::new(move |_| workspace.own_fix().is_some());
     let undo = move |_| workspace.editor.get_value().iter().for_each(|editor| editor.undo());
     live(move || {
         let all = Some(workspace.fresh_fixes()).filter(|all| !all.is_empty())?;
         let title = all.iter().map(|applied| applied.fix.title.as_str()).collect::<Vec<_>>().join(". ");
+        let by_hand =
+            |step: &String| view! { <p class="tight">"Left for you to do, since it has no command: "{prose(step)}</p> };
+        let by_hand = all.iter().flat_map(|applied| &applied.fix.by_hand).map(by_hand).collect_view();
+        // Open, it would cover a phone's screen, or the fixes of the next cause.
+        let is_open = has_fix.get() && document().body().is_some_and(|body| body.client_width() > NARROW_SCREEN);
         let commands: Vec<_> = all.into_iter().filter_map(|applied| applied.fix.command).collect();
         let own = (!commands.is_empty()).then(|| commands.join("\n"));
         Some(view! {
-            <div class="notice done" role="status">
+            <div class="notice done applied" role="status">
                 <div class="row spread nowrap"><span>"Applied to the input: "{prose(&title)}</span><button on:click=undo>"Undo"</button></div>
-                {own.map(|own| view! { <details open><summary>"Your cluster is unchanged until you run this"</summary>{command(own)}</details> })}
+                {own.map(|own| view! { <details open=is_open><summary>"Your cluster is unchanged until you run this"</summary>{command(own)}</details> })}
+                {by_hand}
             </div>
         })
     })

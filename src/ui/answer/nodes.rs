@@ -128,7 +128,7 @@ fn bar(bar: &Bar) -> AnyView {
                 {part(&bar.asked, if scale > 1.0 { "asked over" } else { "asked" })}
                 <i style:left=percent(1.0 / scale)></i>
             </div>
-            <p class="muted tight">{format!("The line marks the allocatable {}. This pod asks for {}. ", bar.allocatable, bar.asked.amount)}{(!users.is_empty()).then(|| format!("Requested: {users}."))}</p>
+            <p class="muted tight">{format!("The line marks all that the node has for pods ({}). This pod asks for {}. ", bar.allocatable, bar.asked.amount)}{(!users.is_empty()).then(|| format!("Requested: {users}."))}</p>
         </div>
     }
     .into_any()

@@ -1,8 +1,9 @@
 //! Several subjects, grouped by cause.
 
 use leptos::prelude::*;
-use podfit::internal::{Diagnosis, Question};
+use podfit::internal::{Diagnosis, Question, Verdict};
 
+use crate::route::Route;
 use crate::widgets::{live, mark, prose};
 use crate::workspace::Workspace;
 
@@ -20,6 +21,25 @@ pub fn picker(workspace: Workspace) -> impl IntoView {
             || view! { <div class="picker">{live(move || causes(workspace, order))}{list(workspace, total)}</div> },
         )
     })
+}
+
+/// Tells whoever opens a link that it holds only a part of the trouble.
+pub fn extent(workspace: Workspace) -> impl IntoView {
+    live(move || {
+        let (report, extent) = (workspace.report.get()?, workspace.question.read().extent?);
+        let here = report.diagnoses.iter().filter(|diagnosis| diagnosis.outcome.is_blocked()).count();
+        let text = format!(
+            "This link holds a part of the sender's input, in which {} pods or workloads are stuck, with {}.",
+            extent.stuck,
+            causes_in_words(extent.causes)
+        );
+        (matches!(Route::current().0, Route::Link(_)) && here < extent.stuck)
+            .then(|| view! { <p class="notice extent">{text}</p> })
+    })
+}
+
+fn causes_in_words(count: usize) -> String {
+    if count == 1 { "one cause".into() } else { format!("{count} causes") }
 }
 
 fn choose(workspace: Workspace, subject: &str) {
@@ -78,12 +98,11 @@ fn overview(diagnoses: &[Diagnosis]) -> String {
             groups.push(diagnosis.group);
         }
     }
-    let what = if stuck().all(|diagnosis| diagnosis.kind == "Pod") { "pods" } else { "pods and workloads" };
-    match (stuck().count(), groups.len()) {
-        (0, _) => "Nothing is known to be stuck".into(),
-        (1, _) => format!("1 of {} is stuck", diagnoses.len()),
-        (all, 1) => format!("{all} {what} are stuck, with one cause"),
-        (all, causes) => format!("{all} {what} are stuck, with {causes} causes"),
+    let what = if diagnoses.iter().all(|diagnosis| diagnosis.kind == "Pod") { "pods" } else { "pods or workloads" };
+    match stuck().count() {
+        0 if diagnoses.iter().all(|one| one.tone() == Verdict::Fits) => "Nothing is stuck".into(),
+        0 | 1 => format!("{} {what}", diagnoses.len()),
+        all => format!("{all} {what} are stuck, with {}", causes_in_words(groups.len())),
     }
 }
 
