@@ -251,6 +251,9 @@ fn shortlist(fixes: &mut Vec<Fix>) {
     if fixes.first().is_some_and(Fix::is_straightforward) {
         fixes.retain(Fix::is_straightforward);
     }
+    if fixes.first().is_some_and(|best| disturbance(&best.remedies) == disturbs::A_SLIP) {
+        fixes.retain(|fix| fix.remedies.len() == 1);
+    }
     // Adding nodes keeps its place, however it ranks.
     while fixes.len() > MOST_FIXES {
         fixes.remove(fixes.iter().rposition(|fix| !adds_nodes(&fix.remedies)).unwrap_or(MOST_FIXES));

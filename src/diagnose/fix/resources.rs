@@ -184,7 +184,7 @@ pub fn remedies(case: &Case, resource: Resource, amount: i64, node: usize) -> Ve
     } else if resource != Resource::Pods {
         remedies.extend(lower_to(case, resource, room_for_each(case, resource, node)));
     }
-    if let Resource::Other(_) = resource {
+    if matches!(resource, Resource::Other(_)) && twins::running(case).next().is_none() {
         let cost = "Only if the pod can do its work without.";
         remedies.push(Remedy::on_pod(A_SAFEGUARD, format!("Stop requesting {}", code(resource)), cost, move |pod| {
             scale_request(pod, resource, 0)

@@ -138,8 +138,10 @@ impl<'a> Blocked<'a> {
         {
             return there;
         }
-        let meeting: Vec<_> =
-            (0..self.column.answers.len()).filter(|node| !self.nodes.contains(node)).take(5_000).collect();
+        // What else is wrong with a node that has no such device is beside the point.
+        let lacks_device = |node: usize| matches!(self.column.demand, Demand::Resource(device, _) if device.is_extended() && self.column.unmet(node) && case.world.loads[node].allocatable.get(device) == 0);
+        let rest = (0..self.column.answers.len()).filter(|node| !self.nodes.contains(node));
+        let meeting: Vec<_> = rest.filter(|&node| !lacks_device(node)).take(5_000).collect();
         let mut left = meeting.clone();
         let mut parts = Vec::new();
         for column in narrowing {
@@ -152,7 +154,7 @@ impl<'a> Blocked<'a> {
                 format!("{} would do, but is ruled out by {what}.", node_names(case, &[only]))
             }
             ([only], [(_, what)]) => format!("{} is ruled out by {what}.", node_names(case, &[*only])),
-            (_, [(number, what)]) if left.is_empty() => {
+            (_, [(number, what)]) if number + self.nodes.len() == case.world.node_count() => {
                 format!("The other {} are ruled out by {what}.", count(*number, "node"))
             }
             _ => format!(

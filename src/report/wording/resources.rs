@@ -59,7 +59,13 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
                     figure(total),
                     figure(allocatable(node))
                 ),
-                _ if total <= 0 => format!("Other pods have requested all of it on {}.", blocked.scope()),
+                _ if total <= 0 => match nodes.iter().filter(|&&node| allocatable(node) > 0).count() {
+                    1 => format!("Only one node{among} has any, and other pods have requested all of it."),
+                    some if some < nodes.len() => {
+                        format!("Only {some} nodes{among} have any, and other pods have requested all of it.")
+                    }
+                    _ => format!("Other pods have requested all of it on {}.", blocked.scope()),
+                },
                 _ if (asked..asked.saturating_mul(twins::waiting(case) as i64)).contains(&total) => {
                     format!("No node{among} has that much free: {best}.")
                 }
