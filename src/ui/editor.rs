@@ -1,6 +1,6 @@
 use leptos::html::Div;
 use leptos::prelude::*;
-use podfit::internal::{EDITOR_BYTES, Place};
+use podfit::internal::{EDITOR_BYTES, Place, Verdict};
 use serde_json::json;
 use wasm_bindgen::prelude::Closure;
 use web_sys::File;
@@ -38,8 +38,11 @@ pub fn editor(workspace: Workspace) -> AnyView {
     });
     Effect::new(move || {
         let (revealed, selected) = (workspace.revealed.get(), workspace.question.read().finding);
-        let of_finding =
-            || workspace.diagnosis.get().and_then(|diagnosis| Some(diagnosis.findings.get(selected)?.places.clone()));
+        let of_finding = || {
+            // Marks read as warnings, so good news has none until they are asked for.
+            let diagnosis = workspace.diagnosis.get().filter(|diagnosis| diagnosis.tone() != Verdict::Fits)?;
+            Some(diagnosis.findings.get(selected)?.places.clone())
+        };
         let places: Vec<Place> = if revealed.is_empty() { of_finding().unwrap_or_default() } else { revealed.clone() };
         let own: Vec<_> = places.iter().filter(|place| place.file == 0).collect();
         with_editor(&|editor| editor.highlight(&json!(own).to_string(), !revealed.is_empty()));

@@ -78,6 +78,14 @@ impl Workspace {
                 workspace.ask();
             }
         });
+        // Undo and redo move between the texts that fixes made. Any other text has nothing to do with them.
+        Effect::new(move || {
+            let text = workspace.text.read();
+            let is_related = |applied: &Applied| applied.before == *text || applied.after == *text;
+            if !workspace.applied.read_untracked().iter().any(is_related) {
+                workspace.applied.set(Vec::new());
+            }
+        });
         workspace
     }
 

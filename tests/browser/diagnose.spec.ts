@@ -110,6 +110,10 @@ test("a fix is applied and undone", async ({ page, site }) => {
   await page.getByRole("button", { name: "Undo" }).click();
   await expect(verdict(page)).toContainText("does not fit");
   await expect(editor(page)).toContainText("cpu: 2500m");
+  await page.getByRole("button", { name: "Clear" }).click();
+  await paste(page, file("public/examples/fragmented.yaml").toString().replace("cpu: 2500m", "cpu: 1800m"));
+  await expect(verdict(page)).toContainText("media/transcoder fits");
+  await expect(page.getByRole("button", { name: "Undo" })).toBeHidden();
 });
 
 test("what-if changes are listed and reset", async ({ page, site }) => {

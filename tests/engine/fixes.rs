@@ -330,3 +330,17 @@ fn a_replica_that_was_edited_alone_does_not_speak_for_the_others() {
     assert_eq!(verdict(["ssd"; 3]), "fits, and so do the other 2 Pending replicas");
     assert_eq!(verdict(["ssd", "tape", "ssd"]), "fits, but there is room for only 2 of 3 Pending replicas");
 }
+
+#[test]
+fn a_misspelt_toleration_is_corrected_and_another_one_is_kept() {
+    let with = |toleration: &str| {
+        pod_and_node(&format!("  tolerations:\n  - {toleration}\n"), "")
+            + "spec: {taints: [{key: dedicated, value: analytics, effect: NoSchedule}]}\n"
+    };
+    let fixed = |toleration: &str| Session::from_text(&with(toleration)).fixed_text(&whole(), 0).unwrap();
+    let right = with("key: dedicated\n    value: analytics");
+    assert_eq!(fixed("key: dedicated\n    value: analytic"), right);
+    assert_eq!(fixed("key: dedicatd\n    value: analytics"), right);
+    let both = fixed("key: dedicated\n    value: batch");
+    assert!(both.contains("value: batch") && both.matches("value: analytics").count() == 2, "{both}");
+}

@@ -16,6 +16,7 @@ use std::rc::Rc;
 pub use draft::Draft;
 pub use resources::{evident_slips, scale_request, unit_slip};
 pub use selectors::{drop_expression, near_miss};
+pub use taints::misspelt_toleration;
 
 use super::testimony::same_rule;
 use super::{Case, Cause, Examiner, Outcome, nearest_nodes};

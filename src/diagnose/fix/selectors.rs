@@ -50,27 +50,28 @@ pub fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
     }
 }
 
+/// Equal, or apart by no more than a typing error. Names that differ only in a number are meant to differ.
+pub fn is_close(a: Name, b: Name) -> bool {
+    let only_digits_differ = a.replace(char::is_numeric, "") == b.replace(char::is_numeric, "");
+    a.eq_ignore_ascii_case(&b)
+        || a.len().min(b.len()) >= 3
+            && a.len().max(b.len()) < 100
+            && !only_digits_differ
+            && strsim::damerau_levenshtein(&a, &b) <= 1 + a.len() / 12
+}
+
 /// A label that some node has and that the wanted one looks like a slip for.
 pub fn near_miss(world: &World, key: Name, value: Name) -> Option<Label> {
     let tail = |text: &'static str| text.rsplit('/').next().unwrap_or(text);
-    let close = |a: Name, b: Name| {
-        let only_digits_differ = a.replace(char::is_numeric, "") == b.replace(char::is_numeric, "");
-        a.eq_ignore_ascii_case(&b)
-            || a.len().min(b.len()) >= 3
-                && a.len() < 100
-                && b.len() < 100
-                && !only_digits_differ
-                && strsim::damerau_levenshtein(&a, &b) <= 1 + a.len() / 12
-    };
     let labels = || world.cluster.nodes.iter().flat_map(|node| &node.labels().pairs);
     if labels().any(|label| (label.key, label.value) == (key, value)) {
         return None;
     }
     let is_place = key.contains("zone") || key.contains("hostname") || key.contains("arch");
-    let by_value = labels().find(|label| label.key == key && !is_place && close(label.value, value));
+    let by_value = labels().find(|label| label.key == key && !is_place && is_close(label.value, value));
     let by_key = || {
         labels().find(|label| {
-            label.value == value && (close(label.key, key) || tail(label.key.as_str()) == tail(key.as_str()))
+            label.value == value && (is_close(label.key, key) || tail(label.key.as_str()) == tail(key.as_str()))
         })
     };
     by_value.or_else(by_key).copied()

@@ -1,5 +1,6 @@
 //! Remedies for cordons and taints.
 
+use super::selectors::is_close;
 use super::{Kind, Remedy, disturbs::*};
 use crate::cluster::*;
 use crate::diagnose::{Case, twins};
@@ -31,6 +32,30 @@ pub fn uncordon(case: &Case, node: usize) -> Vec<Remedy> {
     [remedy(&all[..1])].into_iter().chain((all.len() > 1).then(|| remedy(&all))).collect()
 }
 
+/// The position of a toleration that matches no node's taint, and is a typing error away from this one.
+pub fn misspelt_toleration(case: &Case, taint: &Taint) -> Option<usize> {
+    let taints = || case.world.cluster.nodes.iter().flat_map(|node| &node.taints);
+    case.pod().tolerations.iter().position(|own| {
+        own.at.is_known()
+            && is_close(own.key, taint.key)
+            && (own.operator == Tolerance::Exists || is_close(own.value, taint.value))
+            && own.effect.is_none_or(|effect| effect == taint.effect)
+            && taints().all(|other| own.tolerates(other).is_no())
+    })
+}
+
+fn respell(case: &Case, taint: Taint) -> Option<Remedy> {
+    let position = misspelt_toleration(case, &taint)?;
+    let wrong = case.pod().tolerations[position];
+    let value = if wrong.operator == Tolerance::Exists { wrong.value } else { taint.value };
+    let title =
+        format!("Correct the toleration {} to {}", code(wrong), code(Toleration { key: taint.key, value, ..wrong }));
+    Some(Remedy::on_pod(A_SLIP, title, "None, if that is what was meant.", move |pod| {
+        let own = pod.tolerations.iter_mut().filter(|own| (own.key, own.value) == (wrong.key, wrong.value));
+        own.for_each(|own| (own.key, own.value) = (taint.key, value));
+    }))
+}
+
 pub fn remedies(case: &Case, taint: Taint, position: usize) -> Vec<Remedy> {
     // A taint named after a device keeps the node for pods that use one.
     let device = Resource::named(&taint.key);
@@ -59,6 +84,7 @@ pub fn remedies(case: &Case, taint: Taint, position: usize) -> Vec<Remedy> {
     let untaint = format!("Remove the taint {} from {}", code(taint), code(node));
     match taint.purpose() {
         Purpose::Cordon => uncordon(case, position),
+        Purpose::Reserved if let Some(correction) = respell(case, taint) => vec![correction],
         Purpose::Reserved if wastes_device => {
             let cost = "The pod then takes room on costly nodes whose devices it does not use.";
             vec![tolerate(if is_meant { DRASTIC } else { A_SAFEGUARD }, cost)]

@@ -5,7 +5,7 @@ use super::obstacles::within_reach;
 use super::{count, finding, listed, neighbours, node_names, resources, storage};
 use crate::admit::{Added, Adder};
 use crate::cluster::*;
-use crate::diagnose::fix::near_miss;
+use crate::diagnose::fix::{misspelt_toleration, near_miss};
 use crate::diagnose::{Case, Conflict, distance, sorts_nodes};
 use crate::order::Order;
 use crate::quote::code;
@@ -190,6 +190,9 @@ pub fn taint_advice(key: &str) -> &'static str {
 }
 
 fn near_toleration(case: &Case, taint: &Taint) -> String {
+    if let Some(position) = misspelt_toleration(case, taint) {
+        return format!("Its toleration {} looks like a typing error.", code(case.pod().tolerations[position]));
+    }
     let is_old_name =
         |key: Name| taint.purpose() == Purpose::ControlPlane && Purpose::of(&key) == Purpose::ControlPlane;
     let near = case

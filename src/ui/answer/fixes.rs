@@ -81,26 +81,32 @@ fn without_repeats(diff: &str) -> String {
     if repeats { shown + "⋯ and the same for the others" } else { shown }
 }
 
-/// Offers to undo the last fix, and keeps the commands of all at hand.
+/// Offers to undo the last fix, and keeps the steps of all at hand.
 pub fn applied(workspace: Workspace) -> impl IntoView {
-    let has_fix = Memo::new(move |_| workspace.own_fix().is_some());
     let undo = move |_| workspace.editor.get_value().iter().for_each(|editor| editor.undo());
+    let subject = workspace.part(|diagnosis| Some(diagnosis.subject.clone()));
     live(move || {
-        let all = Some(workspace.fresh_fixes()).filter(|all| !all.is_empty())?;
-        let title = all.iter().map(|applied| applied.fix.title.as_str()).collect::<Vec<_>>().join(". ");
-        let by_hand =
-            |step: &String| view! { <p class="tight">"Left for you to do, since it has no command: "{prose(step)}</p> };
-        let by_hand = all.iter().flat_map(|applied| &applied.fix.by_hand).map(by_hand).collect_view();
+        let all = workspace.fresh_fixes();
+        let (last, earlier) = all.split_last()?;
         // Open, it would cover a phone's screen, or the fixes of the next cause.
-        let is_open = has_fix.get() && document().body().is_some_and(|body| body.client_width() > NARROW_SCREEN);
-        let commands: Vec<_> = all.into_iter().filter_map(|applied| applied.fix.command).collect();
-        let own = (!commands.is_empty()).then(|| commands.join("\n"));
+        let is_open =
+            last.subject == subject.get() && document().body().is_some_and(|body| body.client_width() > NARROW_SCREEN);
+        let titled =
+            |applied: &Applied| view! { <p class="tight earlier">{prose(&applied.fix.title)}</p>{steps(&applied.fix)} };
+        let earlier = (!earlier.is_empty()).then(|| view! {
+            <details><summary>{format!("Fixes applied before it ({})", earlier.len())}</summary>{earlier.iter().map(titled).collect_view()}</details>
+        });
         Some(view! {
             <div class="notice done applied" role="status">
-                <div class="row spread nowrap"><span>"Applied to the input: "{prose(&title)}</span><button on:click=undo>"Undo"</button></div>
-                {own.map(|own| view! { <details open=is_open><summary>"Your cluster is unchanged until you run this"</summary>{command(own)}</details> })}
-                {by_hand}
+                <div class="row spread nowrap"><span>"Applied to the input: "{prose(&last.fix.title)}</span><button on:click=undo>"Undo"</button></div>
+                <details open=is_open><summary>"Your cluster is unchanged until you do this"</summary>{steps(&last.fix)}</details>
+                {earlier}
             </div>
         })
     })
+}
+
+fn steps(fix: &Fix) -> AnyView {
+    let by_hand = |step: &String| view! { <p class="tight">"By hand, since it has no command: "{prose(step)}</p> };
+    (fix.command.clone().map(command), fix.by_hand.iter().map(by_hand).collect_view()).into_any()
 }

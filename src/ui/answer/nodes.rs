@@ -46,12 +46,14 @@ pub fn nodes(workspace: Workspace) -> AnyView {
     };
     let table = move || {
         let (matrix, needle) = (matrix.get(), search.get());
+        let is_empty = !matrix.rows.iter().any(|row| is_found(row, &needle));
         let rows = matrix.rows.into_iter().enumerate().filter(|(_, row)| is_found(row, &needle));
         view! {
             <table class="matrix">
                 <thead><tr><th scope="col">"Nodes, nearest miss first"</th>{matrix.rules.into_iter().map(|rule| view! { <th scope="col">{rule}</th> }).collect_view()}</tr></thead>
                 <tbody>{rows.map(row).collect_view()}</tbody>
             </table>
+            {is_empty.then(|| view! { <p class="muted">"No name contains that."</p> })}
             {(matrix.omitted > 0).then(|| view! { <p class="muted">{format!("{} nodes that are further off are not listed.", matrix.omitted)}</p> })}
         }
     };
