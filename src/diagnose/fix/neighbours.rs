@@ -85,8 +85,9 @@ pub fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
                         .as_mut()
                         .filter(|_| near.iter().all(|entry| case.pod().shares_owner(world.pod(entry.0))))
                     {
-                        removal.cost =
-                            "A running replica keeps the old rule until it is replaced, so one has to go first.".into();
+                        removal.cost = "A running replica keeps the old rule until it is replaced, so one has to go \
+                                        first to free its node for the new ones."
+                            .into();
                     }
                     removal.into_iter().collect()
                 }

@@ -51,12 +51,13 @@ fn choose(workspace: Workspace, subject: &str) {
 fn causes(workspace: Workspace, order: StoredValue<Vec<String>>) -> Option<AnyView> {
     let (report, current) = (workspace.report.get()?, workspace.diagnosis.get()?.group);
     let count = report.diagnoses.iter().map(|diagnosis| diagnosis.group + 1).max()?;
-    let overview = view! { <p class="overview">{overview(&report.diagnoses)}</p> };
+    let is_fixed = !untrack(|| workspace.fresh_fixes()).is_empty();
+    let overview = view! { <p class="overview">{overview(&report.diagnoses, is_fixed)}</p> };
     if count == 1 {
         return report.diagnoses[0].outcome.is_blocked().then(|| overview.into_any());
     }
     let group_of = |subject: &String| Some(report.diagnoses.iter().find(|one| one.subject == *subject)?.group);
-    if untrack(|| workspace.fresh_fixes()).is_empty() {
+    if !is_fixed {
         let leader = |number| Some(report.diagnoses.iter().find(|one| one.group == number)?.subject.clone());
         order.set_value((0..count.min(MOST_GROUPS)).filter_map(leader).collect());
     }
@@ -90,7 +91,7 @@ fn causes(workspace: Workspace, order: StoredValue<Vec<String>>) -> Option<AnyVi
     Some(view! { {overview}<ul class="plain groups" aria-label="Causes">{causes}</ul> }.into_any())
 }
 
-fn overview(diagnoses: &[Diagnosis]) -> String {
+fn overview(diagnoses: &[Diagnosis], is_fixed: bool) -> String {
     let stuck = || diagnoses.iter().filter(|diagnosis| diagnosis.outcome.is_blocked());
     let mut groups = Vec::new();
     for diagnosis in stuck() {
@@ -99,8 +100,10 @@ fn overview(diagnoses: &[Diagnosis]) -> String {
         }
     }
     let what = if diagnoses.iter().all(|diagnosis| diagnosis.kind == "Pod") { "pods" } else { "pods or workloads" };
+    let all_fit = diagnoses.iter().all(|one| one.tone() == Verdict::Fits);
     match stuck().count() {
-        0 if diagnoses.iter().all(|one| one.tone() == Verdict::Fits) => "Nothing is stuck".into(),
+        0 if all_fit && is_fixed => "With these changes, nothing would be stuck".into(),
+        0 if all_fit => "Nothing is stuck".into(),
         0 | 1 => format!("{} {what}", diagnoses.len()),
         all => format!("{all} {what} are stuck, with {}", causes_in_words(groups.len())),
     }
