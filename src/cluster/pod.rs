@@ -207,6 +207,10 @@ impl Pod {
         self.owner.is_some() && (self.owner, self.id().namespace) == (other.owner, other.id().namespace)
     }
 
+    pub fn is_daemon(&self) -> bool {
+        self.owner.is_some_and(|owner| owner.kind == "DaemonSet")
+    }
+
     pub fn is_placed(&self) -> bool {
         self.node_name.is_some() || matches!(self.status.phase, Phase::Starting | Phase::Running | Phase::Finished)
     }

@@ -49,8 +49,14 @@ pub fn sorts_nodes(simulation: &Simulation, column: &Column, blocker: &Column) -
 }
 
 /// How much would have to give for a node to meet a demand.
-fn gap(demand: &Demand) -> u32 {
+fn gap(simulation: &Simulation, node: usize, demand: &Demand) -> u32 {
     match demand {
+        // It is the wrong kind of node, as with a missing label.
+        &Demand::Resource(device @ Resource::Other(_), _)
+            if simulation.world.loads[node].allocatable.get(device) == 0 =>
+        {
+            12
+        }
         Demand::Tolerate(taint) if taint.purpose() == Purpose::ControlPlane => 40,
         Demand::Tolerate(taint) if taint.purpose() == Purpose::Cordon => 0,
         Demand::VolumeAffinity { .. } | Demand::VolumeZone { .. } | Demand::ProfileAffinity(_) => 30,
@@ -69,7 +75,7 @@ pub fn distance(simulation: &Simulation, node: usize) -> (u32, i64) {
         }
         _ => 0,
     };
-    (unmet().map(|column| gap(&column.demand)).sum(), unmet().map(shortfall).sum())
+    (unmet().map(|column| gap(simulation, node, &column.demand)).sum(), unmet().map(shortfall).sum())
 }
 
 pub fn nearest_nodes(simulation: &Simulation) -> Vec<usize> {

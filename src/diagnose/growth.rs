@@ -57,8 +57,7 @@ pub fn new_node(cluster: &Cluster, like: &Node, nth: usize) -> (Node, Vec<Pod>) 
     if like.labels().value_of(HOSTNAME).is_some() {
         node.meta.labels.set(Label { key: name(HOSTNAME), value: own_name, at: Place::default() });
     }
-    let is_daemon =
-        |pod: &&Rc<Pod>| pod.node_name == Some(like.name()) && pod.owner.is_some_and(|owner| owner.kind == "DaemonSet");
+    let is_daemon = |pod: &&Rc<Pod>| pod.node_name == Some(like.name()) && pod.is_daemon();
     let mut daemons: Vec<_> = cluster.pods.iter().filter(is_daemon).map(|pod| Pod::clone(pod)).collect();
     let sets = cluster
         .workloads

@@ -47,19 +47,23 @@ fn next_step(diagnosis: &Diagnosis, fix: usize) -> Option<String> {
 /// What a maintainer would answer: the cause so far, a fix, and what to run next.
 pub fn reply(diagnosis: &Diagnosis, fix: usize) -> String {
     let cause = diagnosis.findings.iter().take(1).map(|finding| finding.text.clone());
+    let step = next_step(diagnosis, fix);
+    // A change that rests on a guess could wipe out what would have confirmed it.
+    let asks_first = diagnosis.fixes.get(fix).is_some_and(|fix| !fix.verified && fix.command.is_some());
     let request = match diagnosis.outcome {
         _ if diagnosis.missing.is_empty() => None,
-        outcome if outcome == Outcome::Unknown || next_step(diagnosis, fix).is_none() => {
-            Some("Could you post the output of the following?".to_owned())
-        }
-        _ => Some("If that does not help, please post the output of the following.".to_owned()),
+        _ if asks_first => Some("To confirm that, please run the following before you change anything."),
+        outcome if outcome == Outcome::Unknown || step.is_none() => Some("Could you post the output of the following?"),
+        _ => Some("If that does not help, please post the output of the following."),
     };
+    let (before, after) = if asks_first { (None, step) } else { (step, None) };
     [heading(diagnosis)]
         .into_iter()
         .chain(cause)
-        .chain(next_step(diagnosis, fix))
-        .chain(request)
+        .chain(before)
+        .chain(request.map(String::from))
         .chain(questions(diagnosis).take(3))
+        .chain(after)
         .collect::<Vec<_>>()
         .join("\n\n")
         + "\n"

@@ -100,7 +100,7 @@ fn inventory(cluster: &Cluster) -> Vec<String> {
     ];
     let has_totals = cluster.nodes.iter().any(|node| node.is_summed_up());
     let counted = |(number, noun)| match noun {
-        "node" if has_totals => count(number, noun) + " with their load summed up",
+        "node" if has_totals => count(number, noun) + " (with their total load)",
         "scheduled pod" if has_totals => format!("{number} of the scheduled pods"),
         _ => count(number, noun),
     };

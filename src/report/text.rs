@@ -129,7 +129,7 @@ impl Diagnosis {
         match self.kind.as_str() {
             _ if !self.subject.is_empty() => self.subject.clone(),
             "Pod" => "The pod".into(),
-            kind => format!("The {kind}"),
+            kind => format!("A {kind}"),
         }
     }
 

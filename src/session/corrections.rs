@@ -2,6 +2,7 @@
 
 use super::Session;
 use super::fixes::{Texts, hunks};
+use crate::diagnose::fix::NO_COST;
 use crate::diagnose::{Case, Outcome};
 use crate::quote::code;
 use crate::read::Note;
@@ -36,10 +37,10 @@ impl Session {
             verified,
             partial: false,
             result: if verified { "Checked: it then fits." } else { "That corrects this mistake." }.into(),
-            cost: "None, if that is what was meant.".into(),
+            cost: NO_COST.into(),
             diff,
             command: None,
-            by_hand: Vec::new(),
+            by_hand: vec!["Make the same change in your own file, and apply that".into()],
         };
         Some((fix, texts))
     }

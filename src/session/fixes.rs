@@ -6,7 +6,7 @@ use diffy::DiffOptions;
 
 use super::{Question, Session, build_world};
 use crate::cluster::*;
-use crate::diagnose::fix::{self, Fix, Kind, has_kind};
+use crate::diagnose::fix::{self, Fix, Kind, NO_COST, has_kind};
 use crate::diagnose::{Case, Examiner, Outcome, Subject, twins};
 use crate::limits;
 use crate::order::Order;
@@ -83,6 +83,9 @@ impl Session {
             }
         });
         costs.extend(restarts.as_deref());
+        if costs.len() > 1 {
+            costs.retain(|cost| *cost != NO_COST);
+        }
         let diff = |(file, new): &(u16, String)| {
             let old =
                 self.texts.iter().find(|text| text.0 == *file).map_or_else(String::new, |text| without_mark(&text.1));

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::cluster::*;
 use crate::diagnose::fix::near_miss;
+use crate::diagnose::growth::pools;
 use crate::diagnose::{Case, nearest_nodes, twins};
 use crate::limits;
 use crate::schedule::filters::inter_pod_affinity::{matches, matches_labels};
@@ -124,9 +125,15 @@ fn fold_bystanders(world: &World, case: &Case, named: &[String], cluster: &mut C
     let (spreads, nearest) = (constraints(case.ask()), nearest_nodes(case).first().copied());
     let many = world.seated_pods().count() > MOST_BYSTANDERS;
     let keeps_twins = (2..=limits::COPIES).contains(&twins::waiting(case)) || case.shortfall().is_some();
+    // A new node is modelled on one of its pool, with that node's DaemonSet pods.
+    let models: Vec<_> =
+        pools(case).into_iter().filter(|&node| case.outcome.is_blocked() && !case.is_unselected(node)).collect();
     let matters = |position: usize, other: &Pod| {
-        let is_kin =
+        let is_namesake =
             other.id().name.starts_with(implied_workload(pod).1.as_str()) && other.id().namespace == pod.id().namespace;
+        // A long name is cut short in the names of the pods.
+        let is_kin = is_namesake || pod.shares_owner(other);
+        let is_model_daemon = other.is_daemon() && world.host(position).is_some_and(|node| models.contains(&node));
         let is_scheduler =
             other.id().name.contains("scheduler") && case.outcome == crate::diagnose::Outcome::NotAttempted;
         let is_near = !many || world.host(position) == nearest;
@@ -137,6 +144,7 @@ fn fold_bystanders(world: &World, case: &Case, named: &[String], cluster: &mut C
             || other.is_placed()
                 && other.status.phase != Phase::Finished
                 && (is_kin
+                    || is_model_daemon
                     || is_scheduler
                     || world.host(position).is_some() && is_near
                     || terms(pod).any(|term| !matches_labels(world, term, pod, other).is_no())

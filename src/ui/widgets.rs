@@ -6,6 +6,9 @@ use podfit::internal::{Verdict, terms};
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, HtmlAnchorElement, Url};
 
+/// A name this short fits on a line of a phone, so it need not break at a hyphen.
+const LONGEST_UNBROKEN: usize = 31;
+
 /// A part of a view that follows its signals. Boxed, since Leptos compiles its machinery anew for each closure.
 pub fn live<V: IntoAny>(render: impl Fn() -> V + Send + 'static) -> Box<dyn FnMut() -> AnyView + Send> {
     Box::new(move || render().into_any())
@@ -26,7 +29,8 @@ fn render(text: &str, define: bool) -> AnyView {
     let mut parts = Vec::new();
     for (nth, mut rest) in text.split('`').enumerate() {
         if nth % 2 == 1 {
-            parts.push(view! { <code>{rest.to_owned()}</code> }.into_any());
+            let class = if rest.len() <= LONGEST_UNBROKEN { "unbroken" } else { "" };
+            parts.push(view! { <code class=class>{rest.to_owned()}</code> }.into_any());
             continue;
         }
         while let Some((start, position)) =
@@ -70,7 +74,10 @@ pub fn percent(share: f64) -> String {
 
 pub fn copy_button(label: &'static str, class: &'static str, text: impl Fn() -> String + 'static) -> AnyView {
     let said = RwSignal::new(None);
-    let copy = move |_| {
+    let copy = move |event: leptos::ev::MouseEvent| {
+        // The shorter word must not pull the button's neighbours along.
+        let button = event_target::<web_sys::HtmlElement>(&event);
+        _ = web_sys::HtmlElement::style(&button).set_property("min-width", &format!("{}px", button.offset_width()));
         // Outside a secure context there is no clipboard to write to.
         let available = window().is_secure_context();
         let writing = available

@@ -344,3 +344,51 @@ fn a_misspelt_toleration_is_corrected_and_another_one_is_kept() {
     let both = fixed("key: dedicated\n    value: batch");
     assert!(both.contains("value: batch") && both.matches("value: analytics").count() == 2, "{both}");
 }
+
+#[test]
+fn a_device_that_is_in_use_is_not_given_up_and_its_node_is_the_nearest_miss() {
+    let gpu = "    resources: {limits: {example.org/gpu: 1}}\n";
+    let alone = pod_and_node("", gpu);
+    let busy = format!(
+        "{alone}---
+apiVersion: v1
+kind: Node
+metadata: {{name: with-gpu}}
+status: {{allocatable: {{cpu: 4, memory: 8Gi, pods: 110, example.org/gpu: 1}}}}
+---
+apiVersion: v1
+kind: Pod
+metadata: {{name: holder}}
+spec:
+  nodeName: with-gpu
+  containers:
+  - name: main
+{gpu}"
+    );
+    let gives_up = |text: &str| first(text, &whole()).fixes.iter().any(|fix| fix.title.starts_with("Stop requesting"));
+    assert_eq!((gives_up(&alone), gives_up(&busy)), (true, false));
+    let evidence = Session::from_text(&busy).explain_for_page(&whole(), &|| 0.0).diagnoses.remove(0).evidence.unwrap();
+    assert_eq!(evidence.matrix.rows[0].nodes, ["with-gpu"]);
+}
+
+#[test]
+fn a_label_that_differs_from_the_selector_is_corrected() {
+    let with = |label: &str| {
+        format!(
+            "apiVersion: apps/v1
+kind: Deployment
+metadata: {{name: shop}}
+spec:
+  selector: {{matchLabels: {{app: web}}}}
+  template:
+    metadata:
+      labels:
+        app: {label}
+    spec: {{containers: [{{name: main, image: web}}]}}
+"
+        )
+    };
+    let (text, question) = (with("webb"), Question::default());
+    assert_eq!(Session::from_text(&text).fixed_text(&question, 0), Some(with("web")));
+    assert!(first(&text, &question).fixes[0].by_hand[0].contains("your own file"));
+}

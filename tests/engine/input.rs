@@ -44,7 +44,7 @@ fn mistakes_are_named_with_their_line_and_the_likely_intent() {
         ),
         (pod_and_node("", "  resources: {requests: {cpu: 1}}\n"), 9, "for the whole pod"),
         (DEPLOYMENT.replace("apps/v1", "extensions/v1beta1"), 1, "is `apps/v1`"),
-        (DEPLOYMENT.replace("matchLabels: {app: web}", "matchLabels: {app: api}"), 5, "must match the labels"),
+        (DEPLOYMENT.replace("matchLabels: {app: web}", "matchLabels: {tier: api}"), 5, "must match the labels"),
         (DEPLOYMENT.replace("  selector: {matchLabels: {app: web}}\n", ""), 4, "needs a `selector`"),
         (pod_and_node("", "    resources: {requests: {memory: 2GB}}\n"), 9, "Did you mean `2Gi`?"),
         (pod_and_node("  tolerations:\n    key: gpu\n", ""), 6, "should be a list"),

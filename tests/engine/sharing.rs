@@ -168,3 +168,33 @@ fn a_link_recalls_a_context_without_naming_it() {
     let markdown = share(text, &Question::default(), false).markdown;
     assert!(markdown.contains("Add the `--context`") && !markdown.contains("acme-prod"), "{markdown}");
 }
+
+#[test]
+fn a_link_offers_the_same_fixes_for_a_long_name_and_several_pools() {
+    let owned = |name: &str, kind: &str, owner: &str, node: &str, requests: &str| {
+        let owner = format!("ownerReferences: [{{kind: {kind}, name: {owner}, controller: true}}]");
+        let spec = format!("{node}containers: [{{name: c, resources: {{requests: {{{requests}}}}}}}]");
+        format!("---\napiVersion: v1\nkind: Pod\nmetadata: {{name: {name}, {owner}}}\nspec: {{{spec}}}\n")
+    };
+    let (long, mut text) = ("model-".repeat(10), String::new());
+    let replica = |nth: usize, node: &str| {
+        owned(&format!("{}{nth:05}", &long[..58]), "ReplicaSet", &format!("{long}x-5d8f"), node, "cpu: 3")
+    };
+    for nth in 0..20 {
+        let (pool, memory) = if nth < 10 { ("roomy", 64) } else { ("small", 16) };
+        let labels = format!("labels: {{eks.amazonaws.com/nodegroup: {pool}}}");
+        let size = format!("allocatable: {{cpu: 4, memory: {memory}Gi, pods: 110}}");
+        text +=
+            &format!("---\napiVersion: v1\nkind: Node\nmetadata: {{name: n{nth:02}, {labels}}}\nstatus: {{{size}}}\n");
+        let node = format!("nodeName: n{nth:02}, ");
+        text += &(replica(nth, &node) + &owned(&format!("agent-{nth}"), "DaemonSet", "agent", &node, "cpu: 100m"));
+    }
+    text += &replica(99, "");
+    let (before, after) = (first(&text, &whole()), first(&share(&text, &whole(), false).contents, &whole()));
+    let gist = |fixes: &[podfit::internal::Fix]| {
+        fixes.iter().map(|fix| format!("{}. {}", fix.title, fix.cost)).collect::<Vec<_>>()
+    };
+    assert_eq!((gist(&after.fixes), &after.capacity), (gist(&before.fixes), &before.capacity));
+    let all = gist(&after.fixes).concat();
+    assert!(all.contains("Add a node to the pool `small`") && all.contains("restarts the 20 running"), "{all}");
+}

@@ -32,6 +32,9 @@ const MOST_TARGETS: usize = 4;
 /// One change can uncover the next obstacle; this many are followed.
 const MOST_ROUNDS: usize = 5;
 
+/// The cost of correcting a slip.
+pub const NO_COST: &str = "None, if that is what was meant.";
+
 /// How much a remedy disturbs. The pod's own spec is the cheapest to change.
 mod disturbs {
     pub const A_SLIP: u32 = 5;
@@ -67,6 +70,8 @@ pub enum Kind {
     FreesRollout,
     /// Changes what admission adds, so the template stays and the pod is made again.
     Readmits,
+    /// Offered only if nothing else places the pod.
+    LastResort,
 }
 
 #[derive(Clone)]
@@ -254,6 +259,9 @@ fn shortlist(fixes: &mut Vec<Fix>) {
     }
     if fixes.first().is_some_and(|best| disturbance(&best.remedies) == disturbs::A_SLIP) {
         fixes.retain(|fix| fix.remedies.len() == 1);
+    }
+    if fixes.first().is_some_and(|best| !has_kind(&best.remedies, Kind::LastResort)) {
+        fixes.retain(|fix| !has_kind(&fix.remedies, Kind::LastResort));
     }
     // Adding nodes keeps its place, however it ranks.
     while fixes.len() > MOST_FIXES {

@@ -1,6 +1,6 @@
 //! Remedies for rules about other pods: host ports, spread, affinity and rollouts.
 
-use super::{Kind, Remedy, disturbs::*};
+use super::{Kind, NO_COST, Remedy, disturbs::*};
 use crate::cluster::*;
 use crate::diagnose::Case;
 use crate::quote::code;
@@ -214,7 +214,7 @@ fn for_affinity(case: &Case) -> Vec<Remedy> {
         remedies.push(Remedy::on_pod(
             A_SLIP,
             format!("Look for those pods in the namespace {}", code(namespace)),
-            "None, if that is what was meant.",
+            NO_COST,
             move |pod| {
                 pod.affinity.required.get_mut(position).into_iter().for_each(|term| term.namespaces.push(namespace));
             },

@@ -12,7 +12,12 @@ use crate::schedule::filters::volume_zone::zone_labels;
 /// More nodes of an existing pool if that helps, else one with the labels that the pod and its volumes need.
 pub fn remedies(case: &Case) -> Vec<Remedy> {
     let missing = case.still_to_place();
-    let fewest = |pods| growth(case, pods, &[]).into_iter().filter(|own| own.needed.is_ok()).min_by_key(Growth::count);
+    // Of pools that need as many nodes, the one with smaller machines is likely cheaper.
+    let bill = |own: &Growth| {
+        let size = |resource| case.world.loads[own.like].allocatable.get(resource);
+        (own.count(), size(Resource::Cpu), size(Resource::Memory))
+    };
+    let fewest = |pods| growth(case, pods, &[]).into_iter().filter(|own| own.needed.is_ok()).min_by_key(bill);
     let growing = fewest(missing).or_else(|| (missing > 1 && case.placement.is_none()).then(|| fewest(1))?);
     growing.and_then(more_of_a_pool).or_else(|| of_a_new_kind(case)).into_iter().collect()
 }

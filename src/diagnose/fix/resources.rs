@@ -1,7 +1,7 @@
 //! Remedies for a request that does not fit.
 
 use super::neighbours::evict;
-use super::{Kind, Remedy, disturbs::*};
+use super::{Kind, NO_COST, Remedy, disturbs::*};
 use crate::cluster::*;
 use crate::diagnose::{Case, Outcome, twins};
 use crate::order::Order;
@@ -160,7 +160,7 @@ pub fn lower_to(case: &Case, resource: Resource, room: i64) -> Option<Remedy> {
 fn respell(entry: ResourceEntry, meant: Quantity, largest: i64) -> Remedy {
     let resource = entry.resource;
     let title = format!("Write the {} request as {}, not {}", code(resource), code(meant), code(entry.quantity));
-    Remedy::on_pod(A_SLIP, title, "None, if that is what was meant.", move |pod| {
+    Remedy::on_pod(A_SLIP, title, NO_COST, move |pod| {
         for own in pod.containers_mut().flat_map(|c| c.resources.requests.0.iter_mut().chain(&mut c.resources.limits.0))
         {
             own.quantity = unit_slip(own, largest).filter(|_| own.resource == resource).unwrap_or(own.quantity);
@@ -186,9 +186,11 @@ pub fn remedies(case: &Case, resource: Resource, amount: i64, node: usize) -> Ve
     }
     if matches!(resource, Resource::Other(_)) && twins::running(case).next().is_none() {
         let cost = "Only if the pod can do its work without.";
-        remedies.push(Remedy::on_pod(A_SAFEGUARD, format!("Stop requesting {}", code(resource)), cost, move |pod| {
-            scale_request(pod, resource, 0)
-        }));
+        let title = format!("Stop requesting {}", code(resource));
+        // A device that the cluster has was asked for on purpose.
+        let kind = if largest > 0 { Kind::LastResort } else { Kind::Plain };
+        remedies
+            .push(Remedy::on_pod(A_SAFEGUARD, title, cost, move |pod| scale_request(pod, resource, 0)).of_kind(kind));
     }
     let movable = |&pod: &usize| {
         world.request(pod, resource) > 0

@@ -1,6 +1,6 @@
 //! Remedies for node selectors and node affinity.
 
-use super::{Kind, Remedy, disturbs::*};
+use super::{Kind, NO_COST, Remedy, disturbs::*};
 use crate::admit::{Added, Adder};
 use crate::cluster::*;
 use crate::diagnose::{Case, twins};
@@ -151,7 +151,7 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
         remedies.push(override_default_selector(label));
         return remedies;
     }
-    remedies.extend(slip.map(|meant| select(A_SLIP, meant, "None, if that is what was meant.")));
+    remedies.extend(slip.map(|meant| select(A_SLIP, meant, NO_COST)));
     if slip.is_some_and(|meant| has_label(node.labels(), &meant).is_yes()) {
         return remedies;
     }
@@ -176,7 +176,8 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
 /// OpenShift clusters often send every pod to the workers by default, and an empty annotation exempts a namespace.
 fn override_default_selector(label: Label) -> Remedy {
     let title = format!("Exempt the namespace from the default selector that probably added {}", code(label));
-    let cost = "It affects every new pod in the namespace, and this pod must be created again.";
+    let cost =
+        "It affects every new pod in the namespace, so note the old value first. This pod must be created again.";
     Remedy::new(THE_POD, title, cost, move |draft| {
         draft.namespace(|space| space.selector = Some(ImposedSelector { labels: Vec::new(), openshift: true }));
         draft.only_pod(|pod| pod.node_selector.retain(|own| own.key != label.key));
@@ -196,7 +197,7 @@ pub fn drop_expression(pod: &mut Pod, written: &str) {
 
 fn for_expression(case: &Case, expression: &Requirement, node: &Node) -> Vec<Remedy> {
     let (written, key) = (expression.to_string(), expression.key);
-    let is_daemon = case.pod().owner.is_some_and(|owner| owner.kind == "DaemonSet") && key == "metadata.name";
+    let is_daemon = case.pod().is_daemon() && key == "metadata.name";
     let own = match node.labels().get(key).value().filter(|_| expression.operator == Operator::In) {
         _ if is_daemon => return Vec::new(),
         Some(value) => {

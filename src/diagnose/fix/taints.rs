@@ -1,7 +1,7 @@
 //! Remedies for cordons and taints.
 
 use super::selectors::is_close;
-use super::{Kind, Remedy, disturbs::*};
+use super::{Kind, NO_COST, Remedy, disturbs::*};
 use crate::cluster::*;
 use crate::diagnose::{Case, twins};
 use crate::quote::code;
@@ -50,7 +50,7 @@ fn respell(case: &Case, taint: Taint) -> Option<Remedy> {
     let value = if wrong.operator == Tolerance::Exists { wrong.value } else { taint.value };
     let title =
         format!("Correct the toleration {} to {}", code(wrong), code(Toleration { key: taint.key, value, ..wrong }));
-    Some(Remedy::on_pod(A_SLIP, title, "None, if that is what was meant.", move |pod| {
+    Some(Remedy::on_pod(A_SLIP, title, NO_COST, move |pod| {
         let own = pod.tolerations.iter_mut().filter(|own| (own.key, own.value) == (wrong.key, wrong.value));
         own.for_each(|own| (own.key, own.value) = (taint.key, value));
     }))

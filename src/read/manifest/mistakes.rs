@@ -132,6 +132,13 @@ fn in_selector(spec: Field, workload: &Workload) {
             let text = format!("`spec` needs a `selector`, with `matchLabels` such as {}.", code(labels.pairs[0]));
             spec.refuse(Harm::Readable, text);
         }
+        // A selector cannot change once it is applied, so a label that differs from it is the one to correct.
+        Some(selector) if let Some((own, wanted)) = differing_label(selector, labels) => {
+            let field = spec.peek("template").peek("metadata").peek("labels").peek(own.key.as_str());
+            let text = format!("The label {} must match the selector, which asks for {}.", code(own), code(wanted));
+            field.refuse(Harm::Readable, text);
+            field.notes.correct(field.at(), &own.value, &wanted.value);
+        }
         Some(selector) if !labels.pairs.is_empty() && selector.matches(labels).is_no() => {
             let own = labels.pairs.iter().take(3).map(code).collect::<Vec<_>>().join(", ");
             let text = format!(
@@ -143,4 +150,11 @@ fn in_selector(spec: Field, workload: &Workload) {
         }
         _ => {}
     }
+}
+
+fn differing_label(selector: &Selector, labels: &Labels) -> Option<(Label, Label)> {
+    selector.labels.iter().find_map(|wanted| {
+        let own = labels.pairs.iter().find(|own| own.key == wanted.key && own.value != wanted.value)?;
+        Some((*own, *wanted))
+    })
 }

@@ -39,7 +39,12 @@ impl<'a> Blocked<'a> {
     }
 
     pub fn places(&self) -> Vec<Place> {
-        let theirs = self.nodes.iter().take(10).map(|&node| has(self.case, self.column, node).1);
+        // A node without the device has no line to point at.
+        let has_some = |node: &&usize| match self.column.demand {
+            Demand::Resource(resource, _) => self.case.world.loads[**node].allocatable.get(resource) > 0,
+            _ => true,
+        };
+        let theirs = self.nodes.iter().filter(has_some).take(10).map(|&node| has(self.case, self.column, node).1);
         [place_of(self.case, &self.column.demand)].into_iter().chain(theirs).collect()
     }
 

@@ -125,7 +125,7 @@ pub fn summary(case: &Case) -> Option<Finding> {
         Some((sum, all)) if sum > all => {
             format!("The counts add up to more than {all}, because a node can have several reasons.")
         }
-        Some((1, 2..)) if case.pod().owner.is_some_and(|owner| owner.kind == "DaemonSet") => {
+        Some((1, 2..)) if case.pod().is_daemon() => {
             "The other nodes are not mentioned, because a DaemonSet's pod is tried only on its own.".into()
         }
         Some((sum, all)) if sum < all => format!(

@@ -288,7 +288,10 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
                 if open.iter().any(was_closed) {
                     open.retain(was_closed);
                 }
-                format!("It should then fit on {}, as far as can be told.", node_names(case, &open))
+                format!(
+                    "Nothing shown then rules out {}, but the input is not enough to be sure.",
+                    node_names(case, &open)
+                )
             }
         },
     }

@@ -173,13 +173,13 @@ fn removed_api(case: &Case, event: &Event, version: Name) -> Finding {
     let alike = case.events.iter().filter(|other| other.phrase == event.phrase);
     let sentences = [
         format!(
-            "Installing {}{target} went wrong. The cluster no longer serves the API version {}, so it refused a {kind} that is written for that version: {}.",
+            "Installing {}{target} went wrong: the cluster refused a {kind} in it, because it no longer serves the API version {} ({}).",
             file.map_or_else(|| "a manifest".into(), code),
             code(version),
             code(error)
         ),
-        "If that is a controller or an operator, whatever it should manage stays Pending.".into(),
-        format!("Install a newer release of that software, or change the `apiVersion` to `{current}`."),
+        "That part of the software is missing. If it is what creates your pods, as a workflow engine or an operator does, the work that you give it stays Pending and never gets a pod.".into(),
+        format!("Install a newer release, or change the `apiVersion` to `{current}`."),
     ];
     finding("pod-not-created", sentences, alike.map(|own| own.at))
 }

@@ -134,8 +134,15 @@ pub fn no_scheduler(case: &Case) -> Finding {
 }
 
 pub fn no_nodes(case: &Case) -> Finding {
-    let text = "The cluster has no nodes at all. If machines are running, their kubelets have not registered: check the node group and the kubelet's log.";
-    finding("no-nodes", [text.into()], case.newest(|signal| signal == Signal::NoNodes).map(|found| found.0.at))
+    let said = case.newest(|signal| signal == Signal::NoNodes).map(|found| found.0.at);
+    let opening = match said {
+        Some(_) => "The cluster has no nodes at all. If machines are running,",
+        None => {
+            "You marked the input as your whole cluster, and it has no nodes at all. If it is only a part, take that mark off. If not, and machines are running,"
+        }
+    };
+    let text = format!("{opening} their kubelets have not registered: check the node group and the kubelet's log.");
+    finding("no-nodes", [text], said)
 }
 
 pub fn no_eligible_node() -> Finding {

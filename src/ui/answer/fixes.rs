@@ -2,9 +2,11 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use podfit::internal::{Fix, Request, Response};
 
-use crate::widgets::{command, live, prose};
+use crate::widgets::{command, copy_button, live, prose};
 use crate::workspace::{Applied, Workspace};
 
+/// In bytes. A longer input is a dump, not a file of the user's own.
+const LONGEST_MANIFEST: usize = 10_000;
 /// In pixels, as in `layout.css`.
 const NARROW_SCREEN: i32 = 820;
 
@@ -18,7 +20,7 @@ pub fn fixes(workspace: Workspace) -> impl IntoView {
         let listed =
             fixes.get().into_iter().enumerate().map(|(position, own)| fix(workspace, position, own)).collect_view();
         (!fixes.read().is_empty())
-            .then(|| view! { <section class="panel"><h3>"Fixes"</h3><ol class="plain fixes">{listed}</ol></section> })
+            .then(|| view! { <section class="panel"><div class="row spread"><h3>"Fixes"</h3><span class="muted aside">"Apply changes only the input"</span></div><ol class="plain fixes">{listed}</ol></section> })
     };
     (live(checked), live(advice))
 }
@@ -96,10 +98,12 @@ pub fn applied(workspace: Workspace) -> impl IntoView {
         let earlier = (!earlier.is_empty()).then(|| view! {
             <details><summary>{format!("Fixes applied before it ({})", earlier.len())}</summary>{earlier.iter().map(titled).collect_view()}</details>
         });
+        let copy = (last.after.len() <= LONGEST_MANIFEST)
+            .then(|| copy_button("Copy the changed input", "link", move || workspace.text.get_untracked()));
         Some(view! {
             <div class="notice done applied" role="status">
                 <div class="row spread nowrap"><span>"Applied to the input: "{prose(&last.fix.title)}</span><button on:click=undo>"Undo"</button></div>
-                <details open=is_open><summary>"Your cluster is unchanged until you do this"</summary>{steps(&last.fix)}</details>
+                <details open=is_open><summary>"Your cluster is unchanged until you do this"</summary>{steps(&last.fix)}{copy}</details>
                 {earlier}
             </div>
         })
@@ -107,6 +111,6 @@ pub fn applied(workspace: Workspace) -> impl IntoView {
 }
 
 fn steps(fix: &Fix) -> AnyView {
-    let by_hand = |step: &String| view! { <p class="tight">"By hand, since it has no command: "{prose(step)}</p> };
+    let by_hand = |step: &String| view! { <p class="tight">"By hand: "{prose(step)}"."</p> };
     (fix.command.clone().map(command), fix.by_hand.iter().map(by_hand).collect_view()).into_any()
 }

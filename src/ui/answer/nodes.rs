@@ -47,10 +47,11 @@ pub fn nodes(workspace: Workspace) -> AnyView {
     let table = move || {
         let (matrix, needle) = (matrix.get(), search.get());
         let is_empty = !matrix.rows.iter().any(|row| is_found(row, &needle));
+        let any_fits = matrix.rows.first().is_some_and(|row| row.verdict == Verdict::Fits);
         let rows = matrix.rows.into_iter().enumerate().filter(|(_, row)| is_found(row, &needle));
         view! {
             <table class="matrix">
-                <thead><tr><th scope="col">"Nodes, nearest miss first"</th>{matrix.rules.into_iter().map(|rule| view! { <th scope="col">{rule}</th> }).collect_view()}</tr></thead>
+                <thead><tr><th scope="col">{if any_fits { "Node" } else { "Nodes, nearest miss first" }}</th>{matrix.rules.into_iter().map(|rule| view! { <th scope="col">{rule}</th> }).collect_view()}</tr></thead>
                 <tbody>{rows.map(row).collect_view()}</tbody>
             </table>
             {is_empty.then(|| view! { <p class="muted">"No name contains that."</p> })}
