@@ -12,6 +12,8 @@ use crate::{limits, write};
 pub struct Room {
     pub fit: usize,
     pub waiting: usize,
+    /// They no longer all ask for the same, so one that is left over may lack something other than room.
+    pub differ: bool,
 }
 
 /// Whether both wait and have one owner. A DaemonSet's pods never compete, since each has a node of its own.
@@ -63,7 +65,8 @@ fn have_drifted(case: &Case) -> bool {
 pub(super) fn room(case: &Case, waived: &[String]) -> Option<Room> {
     let waiting = (case.outcome == Outcome::Schedulable).then(|| waiting(case)).filter(|&waiting| waiting > 1)?;
     let waived = &[waived, &unknown_volume_limits(case)].concat();
-    let fit = if are_distinct(case.pod()) || have_drifted(case) {
+    let differ = have_drifted(case);
+    let fit = if differ || are_distinct(case.pod()) {
         // Every twin is a subject too, and does the same.
         let effort = waiting.saturating_mul(waiting).saturating_mul(case.world.node_count());
         (waiting <= limits::COPIES && effort <= limits::PLACEMENT_EFFORT).then_some(())?;
@@ -75,7 +78,7 @@ pub(super) fn room(case: &Case, waived: &[String]) -> Option<Room> {
         place_each(case, std::iter::repeat_n(case.pod(), tried), waived)
             .filter(|&fit| fit < tried || tried == waiting)?
     };
-    Some(Room { fit, waiting })
+    Some(Room { fit, waiting, differ })
 }
 
 /// How many of the pods find a node, one after another.

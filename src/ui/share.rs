@@ -88,7 +88,7 @@ pub fn share_button(workspace: Workspace) -> AnyView {
                 <p class="tight">{live(scope)}</p>
                 {live(move || has_other_causes.get().then(|| switch("Add the other causes, which makes the link longer", every_cause)))}
             </div>
-            {live(move || has_fix.get().then(|| view! { <p class="notice">"This shares the problem as it was before you applied the fix, with the fixes listed."<br />{switch("Share the fixed input instead", with_fix)}</p> }))}
+            {live(move || has_fix.get().then(|| view! { <p class="notice">"This shares the problem as it was before any fix was applied, with the fixes listed."<br />{switch("Share the fixed input instead", with_fix)}</p> }))}
             {live(body)}
         </dialog>
     }

@@ -84,9 +84,7 @@ test("fixes for two causes keep both commands, and each its own reply", async ({
   await expect(page.locator(".notice.done pre")).toContainText(["inference", "kubectl uncordon"]);
   await page.getByRole("button", { name: "Share" }).click();
   await page.goto(await page.getByRole("textbox", { name: "Link" }).inputValue());
-  await expect(page.locator(".extent")).toContainText(
-    "of the 3 that are stuck in the sender's input, which has 2 causes",
-  );
+  await expect(page.locator(".extent")).toContainText("3 stuck pods or workloads, with 2 causes");
 });
 
 test("a manifest alone has its unit corrected, and is tried on sample nodes", async ({ page, site }) => {

@@ -328,7 +328,7 @@ fn a_replica_that_was_edited_alone_does_not_speak_for_the_others() {
         first(&text, &Question { pod: Some("web-5d8f-0".into()), ..whole() }).verdict
     };
     assert_eq!(verdict(["ssd"; 3]), "fits, and so do the other 2 Pending replicas");
-    assert_eq!(verdict(["ssd", "tape", "ssd"]), "fits, but there is room for only 2 of 3 Pending replicas");
+    assert_eq!(verdict(["ssd", "tape", "ssd"]), "fits, but other replicas differ from it and stay Pending");
 }
 
 #[test]

@@ -192,7 +192,12 @@ impl<'v> Field<'v> {
         let quantity = Quantity::parse(text);
         if quantity.is_none() {
             let meant = likely_quantity(text);
-            let example = if meant.is_some() { "" } else { ", such as `500m` or `2Gi`" };
+            let example = match self.key {
+                _ if meant.is_some() => "",
+                "cpu" => ", such as `500m` or `2`",
+                "memory" | "storage" => ", such as `512Mi` or `2Gi`",
+                _ => ", such as `1` or `2Gi`",
+            };
             let problem = match text {
                 "" => format!("{} needs an amount{example}.", code(self.key)),
                 _ => format!("{} is not a valid amount{example}.", code(format!("{}: {text}", self.key))),

@@ -135,7 +135,12 @@ fn in_selector(spec: Field, workload: &Workload) {
         // A selector cannot change once it is applied, so a label that differs from it is the one to correct.
         Some(selector) if let Some((own, wanted)) = differing_label(selector, labels) => {
             let field = spec.peek("template").peek("metadata").peek("labels").peek(own.key.as_str());
-            let text = format!("The label {} must match the selector, which asks for {}.", code(own), code(wanted));
+            let text = format!(
+                "The label {} must match the selector, which asks for {} on line {}. Either can be changed.",
+                code(own),
+                code(wanted),
+                wanted.at.line
+            );
             field.refuse(Harm::Readable, text);
             field.notes.correct(field.at(), &own.value, &wanted.value);
         }

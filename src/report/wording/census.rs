@@ -152,13 +152,22 @@ pub fn disagreement(case: &Case) -> Finding {
         () if !case.pod().meta.live || !case.pod().shown.has(Aspect::NodeSelector) => {
             "The running pod may differ from this manifest, because admission adds to it.".into()
         }
-        () => "The event is probably older than the rest of the input, or from another version.".to_owned(),
+        () => "It probably said so before the pod or the nodes were changed, or it is of another version.".to_owned(),
     };
-    let simulated =
-        if case.attempt.fit().is_yes() { "As pasted, the pod would fit" } else { "The simulation finds another cause" };
+    let simulated = if case.attempt.fit().is_yes() {
+        "As it stands here, the pod would fit"
+    } else {
+        "The simulation finds another cause"
+    };
     finding(
         "event-disagrees",
-        [format!("{simulated}, but the scheduler said {}.", code(event.map_or("", |event| &event.phrase))), why],
+        [
+            format!(
+                "{simulated}, but the scheduler said {}.",
+                code(event.map_or("", |event| event.phrase.trim_end_matches('.')))
+            ),
+            why,
+        ],
         event.map(|event| event.at),
     )
 }

@@ -141,7 +141,10 @@ pub fn verdict(case: &Case) -> String {
         (Outcome::Unschedulable | Outcome::NotCreated, Some(placement)) => {
             format!("has room for {} of {} replicas", placement.placed(), placement.wanted)
         }
-        (Outcome::Schedulable, None) if let Some(Room { fit, waiting }) = case.shortfall() => {
+        (Outcome::Schedulable, None) if case.shortfall().is_some_and(|room| room.differ) => {
+            "fits, but other replicas differ from it and stay Pending".into()
+        }
+        (Outcome::Schedulable, None) if let Some(Room { fit, waiting, .. }) = case.shortfall() => {
             format!("fits, but there is room for only {fit} of {waiting} Pending replicas")
         }
         (Outcome::Schedulable, None) if let Some(Room { waiting, .. }) = case.twins => match waiting {
@@ -262,7 +265,7 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
             let rests_on = if world.cluster.complete { "" } else { ", counting only the pods in the input" };
             match (placement.as_ref().filter(|placement| placement.wanted > 1), case.twins) {
                 (Some(placement), _) => format!("Checked: {} then fit{rests_on}.", all_replicas(placement.wanted)),
-                (_, Some(Room { fit, waiting })) if fit < waiting => {
+                (_, Some(Room { fit, waiting, .. })) if fit < waiting => {
                     format!("Checked: that makes room for only {fit} of the {waiting} Pending replicas{rests_on}.")
                 }
                 (_, Some(Room { waiting, .. })) => {
@@ -288,10 +291,7 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
                 if open.iter().any(was_closed) {
                     open.retain(was_closed);
                 }
-                format!(
-                    "Nothing shown then rules out {}, but the input is not enough to be sure.",
-                    node_names(case, &open)
-                )
+                format!("It could then run on {}, though too little is shown to be sure.", node_names(case, &open))
             }
         },
     }

@@ -4,6 +4,7 @@ use super::demand::label;
 use super::topics::score_edge;
 use super::{count, finding, node_names};
 use crate::diagnose::capacity::copies;
+use crate::diagnose::fix::near_miss;
 use crate::diagnose::growth::{Growth, growth, unknown_volume_limits};
 use crate::diagnose::twins;
 use crate::diagnose::{Case, Outcome, Placement, nearest_nodes};
@@ -60,9 +61,12 @@ pub fn fits(case: &Case) -> Finding {
     let sampled = (feasible > 100 && winners.len() < feasible).then(|| {
         "In a cluster this large it scores only a sample of the nodes that fit, so it may pick another.".to_owned()
     });
+    let reach = case.shortfall().filter(|room| room.differ).map(|_| {
+        "A change to one pod does not reach the other replicas, so make it in their owner's template.".to_owned()
+    });
     finding(
         "fits",
-        [text].into_iter().chain(sampled),
+        [text].into_iter().chain(sampled).chain(reach),
         winners.iter().take(3).map(|&node| case.world.node(node).meta.at.first_line()),
     )
 }
@@ -138,6 +142,8 @@ pub fn capacity(case: &Case, placement: Option<&Placement>, waived: &[String]) -
         pools.retain(|growth| growth.needed.is_ok());
     } else {
         pools.truncate(1);
+        // A slip in a selector is no question of capacity.
+        pools.retain(|growth| !matches!(&growth.needed, Err(Some(Demand::Label(own))) if near_miss(&case.world, own.key, own.value).is_some()));
     }
     pools.into_iter().map(sentence).collect()
 }

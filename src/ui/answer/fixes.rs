@@ -20,7 +20,7 @@ pub fn fixes(workspace: Workspace) -> impl IntoView {
         let listed =
             fixes.get().into_iter().enumerate().map(|(position, own)| fix(workspace, position, own)).collect_view();
         (!fixes.read().is_empty())
-            .then(|| view! { <section class="panel"><div class="row spread"><h3>"Fixes"</h3><span class="muted aside">"Apply changes only the input"</span></div><ol class="plain fixes">{listed}</ol></section> })
+            .then(|| view! { <section class="panel"><div class="row spread"><h3>"Fixes"</h3><span class="muted aside">"“Apply” only edits the input"</span></div><ol class="plain fixes">{listed}</ol></section> })
     };
     (live(checked), live(advice))
 }
@@ -103,7 +103,7 @@ pub fn applied(workspace: Workspace) -> impl IntoView {
         Some(view! {
             <div class="notice done applied" role="status">
                 <div class="row spread nowrap"><span>"Applied to the input: "{prose(&last.fix.title)}</span><button on:click=undo>"Undo"</button></div>
-                <details open=is_open><summary>"Your cluster is unchanged until you do this"</summary>{steps(&last.fix)}{copy}</details>
+                <details open=is_open><summary>"Your cluster is unchanged. How to change it"</summary>{steps(&last.fix)}{copy}</details>
                 {earlier}
             </div>
         })

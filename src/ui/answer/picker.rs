@@ -29,7 +29,7 @@ pub fn extent(workspace: Workspace) -> impl IntoView {
         let (report, extent) = (workspace.report.get()?, workspace.question.read().extent?);
         let here = report.diagnoses.iter().filter(|diagnosis| diagnosis.outcome.is_blocked()).count();
         let text = format!(
-            "This link holds {here} of the {} that are stuck in the sender's input, which has {}.",
+            "The sender has {} stuck pods or workloads, with {}. This link holds {here} of them.",
             extent.stuck,
             causes_in_words(extent.causes)
         );
