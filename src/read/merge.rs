@@ -43,9 +43,9 @@ pub fn merge(found: Findings, notes: &Notes, guesses: &mut Vec<String>) -> Clust
     policies.budgets = fold(std::mem::take(&mut policies.budgets), |budget| &budget.meta, notes, |_, _| {});
     cluster.devices.slices = fold(cluster.devices.slices, |slice| &slice.meta, notes, |_, _| {});
     let claims = fold(claims, |claim| &claim.meta, notes, |kept, other| add_claim(kept, &other));
-    cluster.storage.claims = claims.into_iter().rev().map(|claim| (claim.meta.id, claim)).collect();
+    cluster.storage.claims.extend(claims.into_iter().rev().map(|claim| (claim.meta.id, claim)));
     let volumes = fold(volumes, |volume| &volume.meta, notes, |kept, other| kept.claim = kept.claim.or(other.claim));
-    cluster.storage.volumes = volumes.into_iter().rev().map(|volume| (volume.meta.id.name, volume)).collect();
+    cluster.storage.volumes.extend(volumes.into_iter().rev().map(|volume| (volume.meta.id.name, volume)));
     cluster
 }
 

@@ -71,7 +71,7 @@ fn drawn(case: &Case) -> Vec<usize> {
         .take(MOST_DRAWN)
         .chain(nearest_nodes(case).into_iter().take(MOST_DRAWN))
         .collect();
-    nodes.sort_unstable();
+    nodes.order();
     nodes.dedup();
     nodes
 }

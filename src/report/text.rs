@@ -108,7 +108,7 @@ impl Row {
             .iter()
             .flat_map(|cell| &cell.comparisons)
             .filter(|c| c.verdict == self.verdict && c.verdict != Verdict::Fits);
-        let mut said = std::collections::BTreeSet::new();
+        let mut said = rustc_hash::FxHashSet::default();
         let facts = deciding.map(|comparison| comparison.has.as_str()).filter(|fact| said.insert(*fact));
         facts.take(3).collect::<Vec<_>>().join(" ")
     }

@@ -1,7 +1,6 @@
 //! Replaces names and label values word by word, so that equal names stay equal and a pod still starts with its owner's name.
 
-use std::collections::{BTreeMap, BTreeSet};
-
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
 /// Fields that hold a name, or a list or map of them.
@@ -60,8 +59,8 @@ const PUBLIC_WORDS: [&str; 18] = [
 
 #[derive(Default)]
 struct Pseudonyms {
-    words: BTreeMap<String, String>,
-    whole: BTreeSet<String>,
+    words: FxHashMap<String, String>,
+    whole: FxHashSet<String>,
 }
 
 impl Pseudonyms {

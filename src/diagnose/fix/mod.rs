@@ -10,8 +10,9 @@ mod selectors;
 mod storage;
 mod taints;
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
 
 pub use draft::Draft;
 pub use resources::{evident_slips, scale_request, unit_slip};
@@ -345,7 +346,7 @@ fn for_node(case: &Case, node: usize) -> Vec<Vec<Remedy>> {
         );
     }
     for set in &mut sets {
-        let mut titles = BTreeSet::new();
+        let mut titles = FxHashSet::default();
         set.retain(|remedy| titles.insert(remedy.title.clone()));
     }
     sets

@@ -34,6 +34,8 @@ pub use summary::{cause_key, summary};
 pub use topics::{score_name, score_reason, terms};
 pub use workload::capacity;
 
+use rustc_hash::FxHashSet;
+
 use super::Finding;
 use crate::cluster::*;
 use crate::diagnose::twins::Room;
@@ -59,7 +61,7 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// "a, b and c", cut short when long.
 pub fn listed(items: impl IntoIterator<Item = String>) -> String {
-    let (mut distinct, mut more) = (Vec::new(), std::collections::BTreeSet::new());
+    let (mut distinct, mut more) = (Vec::new(), FxHashSet::default());
     for item in items {
         if distinct.contains(&item) {
             continue;
@@ -71,7 +73,7 @@ pub fn listed(items: impl IntoIterator<Item = String>) -> String {
         }
     }
     distinct.extend(if more.len() == 1 {
-        more.pop_first()
+        more.into_iter().next()
     } else {
         (!more.is_empty()).then(|| format!("{} more", more.len()))
     });
@@ -94,7 +96,7 @@ fn finding(
     sentences: impl IntoIterator<Item = String>,
     places: impl IntoIterator<Item = Place>,
 ) -> Finding {
-    let mut said = std::collections::BTreeSet::new();
+    let mut said = FxHashSet::default();
     let text = sentences
         .into_iter()
         .filter(|sentence| !sentence.is_empty() && said.insert(sentence.clone()))

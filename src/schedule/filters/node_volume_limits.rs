@@ -66,7 +66,7 @@ pub fn slots(ask: Ask, trial: Trial, driver: Name) -> Slots {
     };
     let handles = |volumes: Vec<Attached>| {
         let mut handles: Vec<_> = volumes.into_iter().filter(counts).map(|volume| volume.handle).collect();
-        handles.sort();
+        handles.order();
         handles.dedup();
         handles
     };

@@ -132,7 +132,7 @@ fn node_levers(workspace: Workspace) -> AnyView {
     let names = workspace.evidence(|evidence| {
         let mut names: Vec<_> =
             evidence.levers.nodes.iter().map(|node| (node.shown.clone(), node.name.clone())).collect();
-        names.sort();
+        names.sort_unstable();
         names
     });
     let pods = workspace.evidence(|evidence| evidence.levers.pods.clone());
