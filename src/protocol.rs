@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::Report;
+use crate::report::{Matrix, Report};
 use crate::session::{Goal, Judgement, LinkOptions, Opened, Question, Shared};
 
 #[derive(Serialize, Deserialize)]
@@ -21,6 +21,11 @@ pub enum Request {
     Export {
         text: String,
         question: Question,
+    },
+    /// Searches the input that was last explained.
+    FindNodes {
+        question: Question,
+        needle: String,
     },
     Share {
         text: String,
@@ -51,6 +56,7 @@ pub enum Response {
     Report(Box<Report>),
     /// `None` when there is none, or it is too long for the editor.
     Text(Option<String>),
+    Nodes(Matrix),
     Shared(Option<Shared>),
     Opened(Opened),
     Judgement(Judgement),

@@ -39,6 +39,7 @@ fn respond(session: &mut Session, request: Request, bytes: &[u8]) -> Result<Resp
         Request::Explain { question, .. } => Response::Report(Box::new(session.explain_for_page(&question, &now))),
         Request::Fix { question, position, .. } => Response::Text(session.fixed_text(&question, position)),
         Request::Export { question, .. } => Response::Text(Some(session.export(&question))),
+        Request::FindNodes { question, needle } => Response::Nodes(session.find_nodes(&question, &needle)),
         Request::Share { question, options, .. } => Response::Shared(session.share(&question, &options)),
         Request::Open { link } => Response::Opened(open_link(&link).ok_or("This is not a podfit link.")??),
         Request::Judge { goal, start, attempt } => Response::Judgement(goal.judge(&start, &attempt)),

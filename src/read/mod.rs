@@ -113,6 +113,7 @@ fn note_syntax_error(notes: &Notes, error: &SyntaxError) {
         problem if problem.contains("mapping values are not allowed") => {
             "A key cannot start here. Check the indentation, and that each colon above has a space after it.".into()
         }
+        problem if problem.starts_with("simple key") => "A key on this line or just above it lacks its colon.".into(),
         problem => format!("The YAML or JSON breaks here. Check the indentation, quotes and brackets. The parser says {}.", crate::quote::code(problem)),
     };
     notes.add_refused(Harm::Unreadable, error.at, text);

@@ -56,13 +56,16 @@ pub fn verdict(answer: Answer) -> Verdict {
     }
 }
 
-pub fn matrix(case: &Case) -> Matrix {
+/// The nodes whose names contain `needle`.
+pub fn matrix(case: &Case, needle: &str) -> Matrix {
     let (rules, world) = (rules(case), &case.world);
+    let mut listed = nearest_nodes(case);
+    listed.retain(|&node| world.node(node).name().contains(needle));
     let (mut groups, mut positions) = (Vec::<Vec<usize>>::new(), FxHashMap::default());
-    for node in nearest_nodes(case) {
+    for &node in &listed {
         let answers: Vec<_> = case.attempt.columns.iter().map(|column| verdict(column.answers[node]) as u8).collect();
         let position = *positions
-            .entry((answers, world.node(node).pool(), (world.node_count() <= UNGROUPED).then_some(node)))
+            .entry((answers, world.node(node).pool(), (listed.len() <= UNGROUPED).then_some(node)))
             .or_insert(groups.len());
         groups.resize(groups.len().max(position + 1), Vec::new());
         groups[position].push(node);
@@ -168,8 +171,18 @@ fn domains(case: &Case, demand: &Demand, node: usize) -> Vec<DomainCount> {
         _ => return Vec::new(),
     };
     let own = domains.position(node);
-    let shown = (0..counts.len()).filter(|&domain| domain < MOST_DOMAINS || Some(domain) == own);
+    let mut shown: Vec<_> = (0..counts.len()).collect();
+    if shown.len() > MOST_DOMAINS {
+        shown.order_by(|&domain| match counts[domain] {
+            _ if Some(domain) == own => 0_usize,
+            Some(1..) => 1,
+            Some(_) => 2,
+            None => 3,
+        });
+    }
     shown
+        .into_iter()
+        .take(MOST_DOMAINS)
         .filter_map(|domain| {
             Some(DomainCount {
                 name: domains.values[domain].to_string(),

@@ -10,6 +10,7 @@ mod wording;
 
 use std::collections::BTreeMap;
 
+pub(crate) use matrix::matrix;
 pub use model::*;
 pub use wording::terms;
 pub(crate) use wording::{NOT_EXAMINED, cause_key, fix_result, mistakes, refused_line};
@@ -202,7 +203,7 @@ impl Diagnosis {
         // Once the cause is known, nodes that cannot be judged add nothing to it.
         let is_idle = case.outcome.is_blocked() && case.attempt.fits.iter().all(|fit| *fit == Truth::Unknown);
         if case.outcome != Outcome::AlreadyScheduled && !is_idle {
-            self.matrix = matrix::matrix(case);
+            self.matrix = matrix(case, "");
         }
     }
 

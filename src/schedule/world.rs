@@ -146,7 +146,11 @@ impl World {
     fn trust_described_totals(&mut self, position: usize) {
         let (node, load) = (&self.cluster.nodes[position], &mut self.loads[position]);
         for (resource, total) in node.allocated.amounts().iter() {
-            load.requested.add(resource, (total - load.requested.get(resource)).max(0));
+            let unseen = (total - load.requested.get(resource)).max(0);
+            load.requested.add(resource, unseen);
+            if let Some(nth) = [Resource::Cpu, Resource::Memory].iter().position(|&scored| scored == resource) {
+                load.scored[nth] = load.scored[nth].saturating_add(unseen);
+            }
         }
         load.requests_hidden &= node.allocated.get(Resource::Cpu).is_none();
     }

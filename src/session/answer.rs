@@ -13,7 +13,7 @@ use crate::diagnose::{Case, Examiner, Outcome, Source, Subject, WhatIf, judge, s
 use crate::limits;
 use crate::order::Order;
 use crate::read::Note;
-use crate::report::{Diagnosis, NOT_EXAMINED, Report, Timings, cause_key};
+use crate::report::{Diagnosis, Matrix, NOT_EXAMINED, Report, Timings, cause_key, matrix};
 use crate::schedule::World;
 use crate::write;
 
@@ -88,6 +88,11 @@ impl Session {
         let mut report = self.answer(question, true, clock);
         report.regions = self.reading().regions.iter().filter(|region| region.at.file == 0).cloned().collect();
         report
+    }
+
+    /// The subject's rules against the nodes whose names contain `needle`.
+    pub fn find_nodes(&mut self, question: &Question, needle: &str) -> Matrix {
+        self.focus_case(question).map(|(_, case)| matrix(&case, needle.trim())).unwrap_or_default()
     }
 
     /// The objects that the what-if changes touch, as YAML.

@@ -39,6 +39,9 @@ pub struct Question {
     /// How much was stuck in the input that a link was made from, if that was more than one subject.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extent: Option<Extent>,
+    /// The titles of the fixes that a link's sender tried. The link holds the input from before them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tried: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -107,6 +107,8 @@ impl Session {
             pod: Some(case.subject.id.to_string()).filter(|id| !id.is_empty()),
             version: question.version.clone().or_else(|| Some(super::version(&reading, question).to_string())),
             had_context: question.had_context || reading.cluster_flags(case.pod().meta.at).is_some(),
+            // A title is a sentence, in which names cannot be replaced for certain.
+            tried: if options.anonymise { Vec::new() } else { question.tried.clone() },
             ..question.clone()
         };
         let named: Vec<_> = question
@@ -124,8 +126,13 @@ impl Session {
         // A link holds the model, and a mistake that kept something out of the model is lost with it.
         let lost = refused_line(&case, &reading.notes);
         let warning = lost.map_or_else(String::new, |line| format!("The manifest has a mistake on line {line}, for which kubectl would refuse it. What follows leaves that aside.\n\n"));
-        let report = session.explain(&opened.question);
+        let mut report = session.explain(&opened.question);
         let json = serde_json::to_string_pretty(&report).ok()?;
+        for diagnosis in &mut report.diagnoses {
+            if let Some(tried) = diagnosis.fixes.iter().position(|fix| question.tried.contains(&fix.title)) {
+                diagnosis.fixes.swap(0, tried);
+            }
+        }
         Some(Shared {
             markdown: warning.clone() + &report.to_markdown(&link),
             text: warning + &report.to_text(false),

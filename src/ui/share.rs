@@ -3,29 +3,33 @@
 use leptos::html::Dialog;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use podfit::internal::{Diagnosis, LONG_LINK, LinkOptions, Request, Response, Shared};
+use podfit::internal::{Diagnosis, LONG_LINK, LinkOptions, Question, Request, Response, Shared};
 
 use crate::widgets::{copy_button, download, fold, live, prose};
 use crate::workspace::Workspace;
 
 pub fn share_button(workspace: Workspace) -> AnyView {
     let dialog = NodeRef::<Dialog>::new();
-    let (anonymise, every_cause, with_fix) = (RwSignal::new(false), RwSignal::new(false), RwSignal::new(false));
+    let (anonymise, every_cause) = (RwSignal::new(false), RwSignal::new(false));
     let (route, shared) = (RwSignal::new(String::from("#/s/")), RwSignal::new(None::<Option<Shared>>));
-    let has_fix = Memo::new(move |_| !workspace.fresh_fixes().is_empty());
+    let tried = move || {
+        let subject = workspace.diagnosis.read().as_ref().map(|diagnosis| diagnosis.subject.clone());
+        let covered = workspace.fresh_fixes().into_iter().filter(|own| every_cause.get() || own.subject == subject);
+        covered.map(|applied| applied.fix.title).chain(workspace.tried_by_sender()).collect::<Vec<_>>()
+    };
     let has_other_causes = Memo::new(move |_| {
         let (report, own) = (workspace.report.read(), workspace.diagnosis.read().as_ref().map(|own| own.group));
-        let fixed = if with_fix.get() { Vec::new() } else { workspace.fresh_fixes() };
+        let fixed = workspace.fresh_fixes();
         let was_stuck = |one: &Diagnosis| {
             one.outcome.is_blocked() || fixed.iter().any(|applied| applied.subject.as_ref() == Some(&one.subject))
         };
         report.iter().flat_map(|report| &report.diagnoses).any(|one| was_stuck(one) && Some(one.group) != own)
     });
     let prepare = move || {
-        let fix = untrack(|| workspace.fresh_fixes()).into_iter().next().filter(|_| !with_fix.get_untracked());
+        let fix = untrack(|| workspace.fresh_fixes()).into_iter().next();
         let request = Request::Share {
             text: fix.map_or_else(|| workspace.text.get_untracked(), |applied| applied.before),
-            question: workspace.pinned_question(),
+            question: Question { tried: untrack(tried), ..workspace.pinned_question() },
             options: LinkOptions {
                 base: crate::route::base(),
                 anonymise: anonymise.get_untracked(),
@@ -64,6 +68,16 @@ pub fn share_button(workspace: Workspace) -> AnyView {
             diagnosis.owner.as_ref().unwrap_or(&diagnosis.subject).replace('`', "'")
         )))
     };
+    let about_fixes = move || {
+        let tried = tried();
+        let named = match (tried.is_empty(), anonymise.get()) {
+            (true, _) if workspace.fresh_fixes().is_empty() => return None,
+            (true, _) => String::new(),
+            (false, true) => " With names replaced, it does not say what was tried.".into(),
+            (false, false) => format!(" It says what was tried: {}.", tried.join(". ")),
+        };
+        Some(view! { <p class="muted">{prose(&format!("The link opens on the problem, before any fix.{named}"))}</p> })
+    };
     let body = move || match shared.get() {
         None => view! { <p>"Making the link…"</p> }.into_any(),
         Some(None) => view! { <p role="alert">"This diagnosis is too large to share."</p> }.into_any(),
@@ -88,7 +102,7 @@ pub fn share_button(workspace: Workspace) -> AnyView {
                 <p class="tight">{live(scope)}</p>
                 {live(move || has_other_causes.get().then(|| switch("Add the other causes, which makes the link longer", every_cause)))}
             </div>
-            {live(move || has_fix.get().then(|| view! { <p class="notice">"This shares the problem as it was before any fix was applied, with the fixes listed."<br />{switch("Share the fixed input instead", with_fix)}</p> }))}
+            {live(about_fixes)}
             {live(body)}
         </dialog>
     }

@@ -9,6 +9,7 @@ use web_sys::File;
 
 use crate::bridge::Editor;
 use crate::engine::{self, Failure};
+use crate::route::Route;
 
 #[derive(Clone, Copy)]
 pub struct Workspace {
@@ -122,6 +123,13 @@ impl Workspace {
     pub fn own_fix(self) -> Option<Applied> {
         let subject = self.diagnosis.read().as_ref().map(|diagnosis| diagnosis.subject.clone());
         self.fresh_fixes().into_iter().find(|applied| applied.subject == subject)
+    }
+
+    /// What the sender tried, for as long as the page shows their link unchanged.
+    pub fn tried_by_sender(self) -> Vec<String> {
+        self.report.track();
+        let tried = self.question.read().tried.clone();
+        if matches!(Route::current().0, Route::Link(_)) { tried } else { Vec::new() }
     }
 
     pub fn reply(self, fix: usize) -> String {

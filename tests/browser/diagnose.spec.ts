@@ -72,7 +72,7 @@ test("fixes for two causes keep both commands, and each its own reply", async ({
   await page.goto(site.url);
   const inputs = ["tests/data/confusions/cordons-where-the-volumes-are.whole.yaml", "public/examples/typo.yaml"];
   await paste(page, inputs.map((path) => file(path).toString()).join("---\n"));
-  await expect(page.locator(".overview")).toHaveText("3 pods are stuck, with 2 causes");
+  await expect(page.locator(".overview")).toHaveText("The input names 3 stuck pods, with 2 causes");
   for (const subject of ["default/kafka", "ml/inference"]) {
     await page.getByRole("list", { name: "Causes" }).getByRole("button", { name: subject }).click();
     await expect(verdict(page)).toContainText(subject);
@@ -84,7 +84,25 @@ test("fixes for two causes keep both commands, and each its own reply", async ({
   await expect(page.locator(".notice.done pre")).toContainText(["inference", "kubectl uncordon"]);
   await page.getByRole("button", { name: "Share" }).click();
   await page.goto(await page.getByRole("textbox", { name: "Link" }).inputValue());
-  await expect(page.locator(".extent")).toContainText("3 stuck pods or workloads, with 2 causes");
+  await expect(page.locator(".from-sender")).toContainText("3 stuck pods or workloads, which have 2 causes");
+  await expect(page.locator(".from-sender")).toContainText("The sender tried");
+});
+
+test("a node that is searched for gets its own row", async ({ page, site }) => {
+  await page.goto(site.url);
+  const node = (n) =>
+    `apiVersion: v1\nkind: Node\nmetadata: {name: node-${n}}\nstatus: {allocatable: {cpu: ${100 + n}m, pods: 9}}\n`;
+  const pod =
+    "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec: {containers: [{name: a, resources: {requests: {cpu: 1}}}]}\n";
+  await paste(page, [pod, ...Array.from({ length: 30 }, (_, n) => node(n))].join("---\n"));
+  const search = page.getByLabel("Find a node");
+  await search.pressSequentially("node-17");
+  await expect(page.locator(".cell-detail h4")).toHaveText("Resources on node-17");
+  await expect(page.locator(".cell-detail")).toContainText("117m");
+  await search.fill("absent");
+  await expect(page.getByText("No name contains that.")).toBeVisible();
+  await search.fill("");
+  await expect(page.locator(".matrix")).toContainText("and 29 more");
 });
 
 test("a manifest alone has its unit corrected, and is tried on sample nodes", async ({ page, site }) => {

@@ -392,3 +392,23 @@ spec:
     assert_eq!(Session::from_text(&text).fixed_text(&question, 0), Some(with("web")));
     assert!(first(&text, &question).fixes[0].by_hand[0].contains("your own file"));
 }
+
+#[test]
+fn on_openshift_a_selector_that_nobody_wrote_may_come_from_the_cluster() {
+    let node = |role: &str| {
+        format!(
+            "---\napiVersion: v1\nkind: Node\nmetadata:\n  name: {role}\n  labels: {{node.openshift.io/os_id: rhcos, {role}: yes-please}}\nstatus: {{allocatable: {{pods: 9}}}}\n"
+        )
+    };
+    let pod = "apiVersion: v1\nkind: Pod\nmetadata: {name: web, uid: a1}\nspec:\n  nodeSelector: {edge: yes-please, core: yes-please}\n  containers: [{name: a}]\nstatus: {phase: Pending}\n";
+    let text = format!("{pod}{}{}", node("edge"), node("core"));
+    let asks_for_it = |text: &str| {
+        first(text, &Question::default())
+            .missing
+            .iter()
+            .any(|missing| missing.command.contains("scheduler.config.openshift.io"))
+    };
+    assert!(first(&text, &Question::default()).findings[0].text.contains("`defaultNodeSelector`"));
+    assert!(asks_for_it(&text));
+    assert!(!asks_for_it(&text.replace("openshift", "example")));
+}

@@ -198,3 +198,33 @@ fn a_link_offers_the_same_fixes_for_a_long_name_and_several_pools() {
     let all = gist(&after.fixes).concat();
     assert!(all.contains("Add a node to the pool `small`") && all.contains("restarts the 20 running"), "{all}");
 }
+
+#[test]
+fn a_link_names_the_fix_that_was_tried_unless_names_are_replaced() {
+    let text = read("public/examples/fragmented.yaml");
+    let title = first(&text, &whole()).fixes[1].title.clone();
+    let question = Question { tried: vec![title.clone()], ..whole() };
+    let shared = share(&text, &question, false);
+    assert_eq!(open(&shared.link).question.tried, question.tried);
+    assert!(shared.markdown.contains(&format!("**Fix: {title}.**")), "{}", shared.markdown);
+    assert!(open(&share(&text, &question, true).link).question.tried.is_empty());
+}
+
+#[test]
+fn load_that_a_link_sums_up_still_counts_in_the_scores() {
+    let node = |name: &str| {
+        format!(
+            "---\nkind: Node\napiVersion: v1\nmetadata: {{name: {name}}}\nstatus: {{allocatable: {{cpu: 64, memory: 64Gi, pods: 110}}}}\n"
+        )
+    };
+    let pod = |name: &str, place: &str| {
+        format!(
+            "---\nkind: Pod\napiVersion: v1\nmetadata: {{name: {name}}}\nspec: {{{place}containers: [{{name: a, resources: {{requests: {{cpu: 1, memory: 1Gi}}}}}}]}}\n"
+        )
+    };
+    let tenants = (0..60).map(|nth| pod(&format!("tenant{nth}"), ["nodeName: a, ", "nodeName: b, "][nth % 2]));
+    let text = [pod("web", ""), node("a"), node("b"), node("c")].into_iter().chain(tenants).collect::<String>();
+    let opened = open(&share(&text, &whole(), false).link);
+    let said = first(&opened.text, &opened.question).findings.remove(0).text;
+    assert!(said.contains("picks `c`") && said.contains("estimates"), "{said}");
+}

@@ -1,6 +1,6 @@
 title: Requests, limits and real use
 cause: insufficient-resource
-challenge: '`api` usually needs half a core, and must still be allowed to burst to 3. Make it fit.'
+challenge: '`api` usually needs half a core, and must still be allowed to use up to 3. Make it fit.'
 hints:
 - What does `api` request at the moment?
 - A request can be lower than the limit.

@@ -295,9 +295,12 @@ fn labels_never_meet(case: &Case, members: &[&Column], imposed: bool) -> Vec<Str
     )];
     sentences.extend(members.iter().map(|member| origin(case, &member.demand)));
     if !imposed && case.pod().meta.live && members.iter().any(|member| matches!(member.demand, Demand::Label(_))) {
-        let annotation =
-            if case.world.cluster.is_openshift() { OPENSHIFT_SELECTOR_ANNOTATION } else { NODE_SELECTOR_ANNOTATION };
-        sentences.push(format!("If you did not write {all} of them, a default selector probably added one: look for the annotation `{annotation}` on the namespace."));
+        let (annotation, otherwise) = if case.world.cluster.is_openshift() {
+            (OPENSHIFT_SELECTOR_ANNOTATION, " or, if it has none, the cluster's `defaultNodeSelector`")
+        } else {
+            (NODE_SELECTOR_ANNOTATION, "")
+        };
+        sentences.push(format!("If you did not write {all} of them, a default selector probably added one: the annotation `{annotation}` on the namespace{otherwise}."));
     }
     sentences
 }

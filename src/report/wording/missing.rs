@@ -85,6 +85,7 @@ enum Query {
     SchedulerName,
     SchedulerLease,
     Namespace,
+    ClusterSelector,
     NamespacePolicies,
     Webhooks,
     RuntimeClass(Name),
@@ -143,8 +144,13 @@ fn for_cause(case: &Case) -> Vec<Query> {
         Some(Cause::Conflict(conflict)) => {
             let blames_labels = !conflict.narrowing.is_empty()
                 && matches!(case.attempt.columns[conflict.blocker].demand, Demand::Label(_));
-            let is_unseen = !cluster.complete && !cluster.namespaces.contains_key(&pod.id().namespace);
-            (blames_labels && pod.meta.live && is_unseen).then_some(Namespace).into_iter().collect()
+            let namespace = cluster.namespaces.get(&pod.id().namespace);
+            let may_inherit = cluster.is_openshift()
+                && cluster.policies.cluster_selector.is_none()
+                && namespace.is_none_or(|namespace| namespace.selector.is_none());
+            let unseen =
+                namespace.is_none().then_some(Namespace).into_iter().chain(may_inherit.then_some(ClusterSelector));
+            unseen.filter(|_| blames_labels && pod.meta.live && !cluster.complete).collect()
         }
         Some(Cause::Undecided) if case.subject.source == Source::Hearsay => vec![WaitingPods],
         _ => Vec::new(),
@@ -230,6 +236,9 @@ fn ask(case: &Case, query: Query) -> Missing {
             .into(),
         ),
         Query::Namespace => ("What the namespace adds to its pods", format!("kubectl get namespace {space} -o yaml")),
+        Query::ClusterSelector => {
+            ("What the cluster adds otherwise", "kubectl get scheduler.config.openshift.io cluster -o yaml".into())
+        }
         Query::NamespacePolicies => {
             ("The namespace's quotas, limits and labels", format!("kubectl describe namespace {space}"))
         }

@@ -61,12 +61,15 @@ pub fn fits(case: &Case) -> Finding {
     let sampled = (feasible > 100 && winners.len() < feasible).then(|| {
         "In a cluster this large it scores only a sample of the nodes that fit, so it may pick another.".to_owned()
     });
+    // Totals do not show the pods without requests, which the scorer counts as if they had some.
+    let rough = (feasible > 1 && ranking.nodes.iter().any(|&node| !case.world.node(node).allocated.is_empty()))
+        .then(|| "The scores are estimates, made from each node's total load.".to_owned());
     let reach = case.shortfall().filter(|room| room.differ).map(|_| {
         "A change to one pod does not reach the other replicas, so make it in their owner's template.".to_owned()
     });
     finding(
         "fits",
-        [text].into_iter().chain(sampled).chain(reach),
+        [text].into_iter().chain(sampled).chain(rough).chain(reach),
         winners.iter().take(3).map(|&node| case.world.node(node).meta.at.first_line()),
     )
 }

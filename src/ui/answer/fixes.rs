@@ -16,16 +16,20 @@ pub fn fixes(workspace: Workspace) -> impl IntoView {
     let advice = move || {
         advice.get().map(|advice| view! { <section class="panel"><h3>"What usually helps"</h3><p class="advice">{prose(&advice)}</p></section> })
     };
+    let primary = Memo::new(move |_| {
+        let tried = workspace.tried_by_sender();
+        fixes.read().iter().position(|fix| tried.contains(&fix.title)).unwrap_or(0)
+    });
     let checked = move || {
-        let listed =
-            fixes.get().into_iter().enumerate().map(|(position, own)| fix(workspace, position, own)).collect_view();
+        let entry = |(position, own)| fix(workspace, position, own, position == primary.get());
+        let listed = fixes.get().into_iter().enumerate().map(entry).collect_view();
         (!fixes.read().is_empty())
             .then(|| view! { <section class="panel"><div class="row spread"><h3>"Fixes"</h3><span class="muted aside">"“Apply” only edits the input"</span></div><ol class="plain fixes">{listed}</ol></section> })
     };
     (live(checked), live(advice))
 }
 
-fn fix(workspace: Workspace, position: usize, fix: Fix) -> AnyView {
+fn fix(workspace: Workspace, position: usize, fix: Fix, is_primary: bool) -> AnyView {
     let chosen = fix.clone();
     let apply = move |_| {
         let (question, before) = (workspace.pinned_question(), workspace.text.get_untracked());
@@ -54,7 +58,7 @@ fn fix(workspace: Workspace, position: usize, fix: Fix) -> AnyView {
         <li>
             <div class="row spread nowrap">
                 <div><strong>{prose(&fix.title)}</strong><p class="tight" class:good=fix.verified && !fix.partial class:unsure=fix.partial class:muted=!fix.verified>{prose(&fix.result)}</p></div>
-                <button class:primary=position == 0 aria-label=format!("Apply fix {}", position + 1) on:click=apply>"Apply"</button>
+                <button class:primary=is_primary aria-label=format!("Apply fix {}", position + 1) on:click=apply>"Apply"</button>
             </div>
             <p class="muted tight cost">"Cost: "{prose(&fix.cost)}</p>
             <details>

@@ -41,7 +41,7 @@ fn answer(workspace: Workspace) -> AnyView {
         })
     };
     view! {
-        {picker::extent(workspace)}
+        {picker::from_sender(workspace)}
         {picker::picker(workspace)}
         {what_if::changes(workspace)}
         {sample::reminder(workspace)}

@@ -1,29 +1,46 @@
 //! The funnel, the matrix of nodes against rules, and the comparison behind a cell.
 
 use leptos::prelude::*;
-use podfit::internal::{Bar, Comparison, DomainCount, Row, Share, Stage, Verdict};
+use leptos::task::spawn_local;
+use podfit::internal::{Bar, Comparison, DomainCount, Request, Response, Row, Share, Stage, Verdict};
 
 use crate::widgets::{live, mark, percent, prose};
 use crate::workspace::Workspace;
 
 const MOST_NAMES: usize = 40;
 const MOST_DOTS: i64 = 8;
+/// More nodes than this get a search box.
+const MOST_UNSEARCHED: usize = 20;
 
 pub fn nodes(workspace: Workspace) -> AnyView {
-    let (matrix, funnel_data) =
+    let (all, funnel_data) =
         (workspace.evidence(|e| e.matrix.clone()), workspace.evidence(|e| (e.node_count, e.stages.clone())));
-    let has_rows = Memo::new(move |_| !matrix.read().rows.is_empty());
+    let has_rows = Memo::new(move |_| !all.read().rows.is_empty());
+    let is_large = Memo::new(move |_| funnel_data.read().0 > MOST_UNSEARCHED);
     let (chosen, search) = (RwSignal::new(None::<(usize, usize)>), RwSignal::new(String::new()));
+    let matrix = RwSignal::new(all.get_untracked());
+    // The report describes only the first node of each row, so the engine is asked about the ones that are found.
+    Effect::new(move || {
+        let (needle, whole) = (if is_large.get() { search.get() } else { String::new() }, all.get());
+        if needle.is_empty() {
+            return matrix.set(whole);
+        }
+        workspace.report.track();
+        let request = Request::FindNodes { question: workspace.pinned_question(), needle: needle.clone() };
+        spawn_local(async move {
+            if let Some(Response::Nodes(found)) = workspace.call(&request).await
+                && search.try_get_untracked() == Some(needle)
+            {
+                matrix.set(found);
+            }
+        });
+    });
     // Until a cell is chosen, the one that stops the nearest node is open.
     let open = Memo::new(move |_| {
         let matrix = matrix.read();
-        let is_listed = |row: &Row| is_found(row, &search.read());
-        let valid = chosen
-            .get()
-            .filter(|&(row, rule)| matrix.rows.get(row).is_some_and(is_listed) && rule < matrix.rules.len());
+        let valid = chosen.get().filter(|&(row, rule)| row < matrix.rows.len() && rule < matrix.rules.len());
         valid.or_else(|| {
-            let row = matrix.rows.iter().position(is_listed)?;
-            Some((row, matrix.rows[row].cells.iter().position(|cell| cell.verdict == Verdict::Rejected)?))
+            Some((0, matrix.rows.first()?.cells.iter().position(|cell| cell.verdict == Verdict::Rejected)?))
         })
     });
     let row = move |(position, row): (usize, Row)| {
@@ -37,18 +54,15 @@ pub fn nodes(workspace: Workspace) -> AnyView {
             };
             view! { <td><button aria-label=label aria-pressed=move || (open.get() == Some((position, rule))).to_string() on:click=choose>{mark(cell.verdict)}</button></td> }
         };
-        let found =
-            row.nodes.iter().find(|node| node.contains(search.read().trim())).filter(|found| **found != row.nodes[0]);
-        let including = found.map_or_else(String::new, |found| format!(", including {found}"));
-        let more = (row.nodes.len() > 1).then(|| format!("and {} more{including}", row.nodes.len() - 1));
+        let more = (row.nodes.len() > 1).then(|| format!("and {} more", row.nodes.len() - 1));
         let about = more.into_iter().chain(row.pool.clone()).collect::<Vec<_>>().join(" · ");
         view! { <tr><th scope="row"><span class="node-name">{row.nodes[0].clone()}</span><span class="muted">{about}</span></th>{row.cells.iter().enumerate().map(cell).collect_view()}</tr> }
     };
     let table = move || {
-        let (matrix, needle) = (matrix.get(), search.get());
-        let is_empty = !matrix.rows.iter().any(|row| is_found(row, &needle));
+        let matrix = matrix.get();
+        let is_empty = matrix.rows.is_empty();
         let any_fits = matrix.rows.first().is_some_and(|row| row.verdict == Verdict::Fits);
-        let rows = matrix.rows.into_iter().enumerate().filter(|(_, row)| is_found(row, &needle));
+        let rows = matrix.rows.into_iter().enumerate();
         view! {
             <table class="matrix">
                 <thead><tr><th scope="col">{if any_fits { "Node" } else { "Nodes, nearest miss first" }}</th>{matrix.rules.into_iter().map(|rule| view! { <th scope="col">{rule}</th> }).collect_view()}</tr></thead>
@@ -63,13 +77,12 @@ pub fn nodes(workspace: Workspace) -> AnyView {
             Some(cell_detail(matrix.read().rows.get(row)?, matrix.read().rules.get(rule)?, rule))
         })
     };
-    let is_large = Memo::new(move |_| funnel_data.read().0 > 20);
     let section = move || {
         view! {
             <section class="panel">
                 <div class="row spread">
                     <h3>"Nodes"</h3>
-                    {live(move || is_large.get().then(|| view! { <input type="search" aria-label="Find a node" placeholder="Find a node" on:input=move |event| search.set(event_target_value(&event)) /> }))}
+                    {live(move || is_large.get().then(|| view! { <input type="search" aria-label="Find a node" placeholder="Find a node" prop:value=search.get_untracked() on:input=move |event| search.set(event_target_value(&event)) /> }))}
                 </div>
                 {live(move || funnel_data.with(|(all, stages)| funnel(*all, stages)))}
                 <div class="scroll" tabindex="0" role="group" aria-label="Nodes against rules">{live(table)}</div>
@@ -78,10 +91,6 @@ pub fn nodes(workspace: Workspace) -> AnyView {
         }
     };
     live(move || has_rows.get().then(section)).into_any()
-}
-
-fn is_found(row: &Row, needle: &str) -> bool {
-    row.nodes.iter().any(|node| node.contains(needle.trim()))
 }
 
 fn funnel(all: usize, stages: &[Stage]) -> AnyView {

@@ -1,7 +1,7 @@
 //! Several subjects, grouped by cause.
 
 use leptos::prelude::*;
-use podfit::internal::{Diagnosis, Question, Verdict};
+use podfit::internal::{Diagnosis, Extent, Question, Report, Verdict};
 
 use crate::route::Route;
 use crate::widgets::{live, mark, prose};
@@ -23,18 +23,23 @@ pub fn picker(workspace: Workspace) -> impl IntoView {
     })
 }
 
-/// Tells whoever opens a link that it holds only a part of the trouble.
-pub fn extent(workspace: Workspace) -> impl IntoView {
+/// Tells whoever opens a link what it leaves out, and what its sender tried.
+pub fn from_sender(workspace: Workspace) -> impl IntoView {
     live(move || {
-        let (report, extent) = (workspace.report.get()?, workspace.question.read().extent?);
+        let (report, extent) = (workspace.report.get()?, workspace.question.read().extent);
         let here = report.diagnoses.iter().filter(|diagnosis| diagnosis.outcome.is_blocked()).count();
-        let text = format!(
-            "The sender has {} stuck pods or workloads, with {}. This link holds {here} of them.",
-            extent.stuck,
-            causes_in_words(extent.causes)
-        );
-        (matches!(Route::current().0, Route::Link(_)) && here < extent.stuck)
-            .then(|| view! { <p class="notice extent">{text}</p> })
+        let mut text = match extent.filter(|extent| here < extent.stuck) {
+            Some(Extent { stuck, causes }) if matches!(Route::current().0, Route::Link(_)) => format!(
+                "This link holds {here} of the sender's {stuck} stuck pods or workloads, which have {} in all. ",
+                causes_in_words(causes)
+            ),
+            _ => String::new(),
+        };
+        let tried = workspace.tried_by_sender();
+        if !tried.is_empty() {
+            text += &format!("The sender tried, in podfit only: {}.", tried.join(". "));
+        }
+        (!text.is_empty()).then(|| view! { <p class="notice from-sender">{prose(&text)}</p> })
     })
 }
 
@@ -52,7 +57,7 @@ fn causes(workspace: Workspace, order: StoredValue<Vec<String>>) -> Option<AnyVi
     let (report, current) = (workspace.report.get()?, workspace.diagnosis.get()?.group);
     let count = report.diagnoses.iter().map(|diagnosis| diagnosis.group + 1).max()?;
     let is_fixed = !untrack(|| workspace.fresh_fixes()).is_empty();
-    let overview = view! { <p class="overview">{overview(&report.diagnoses, is_fixed)}</p> };
+    let overview = view! { <p class="overview">{overview(&report, is_fixed)}</p> };
     if count == 1 {
         return report.diagnoses[0].outcome.is_blocked().then(|| overview.into_any());
     }
@@ -91,7 +96,8 @@ fn causes(workspace: Workspace, order: StoredValue<Vec<String>>) -> Option<AnyVi
     Some(view! { {overview}<ul class="plain groups" aria-label="Causes">{causes}</ul> }.into_any())
 }
 
-fn overview(diagnoses: &[Diagnosis], is_fixed: bool) -> String {
+fn overview(report: &Report, is_fixed: bool) -> String {
+    let diagnoses = &report.diagnoses;
     let stuck = || diagnoses.iter().filter(|diagnosis| diagnosis.outcome.is_blocked());
     let mut groups = Vec::new();
     for diagnosis in stuck() {
@@ -105,7 +111,9 @@ fn overview(diagnoses: &[Diagnosis], is_fixed: bool) -> String {
         0 if all_fit && is_fixed => "With these changes, nothing would be stuck".into(),
         0 if all_fit => "Nothing is stuck".into(),
         0 | 1 => format!("{} {what}", diagnoses.len()),
-        all => format!("{all} {what} are stuck, with {}", causes_in_words(groups.len())),
+        all if report.complete => format!("{all} {what} are stuck, with {}", causes_in_words(groups.len())),
+        // A thread may name a pod and its successor, which were never stuck together.
+        all => format!("The input names {all} stuck {what}, with {}", causes_in_words(groups.len())),
     }
 }
 
