@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { marked } from "marked";
 import { parse } from "yaml";
 
@@ -37,6 +37,11 @@ async function bundle(entry: string, output: string, define: Record<string, stri
   await build({ entryPoints: [entry], outfile: join(site, output), bundle: true, minify: true, format, define });
 }
 
+/** The glue code that wasm-bindgen writes. */
+async function minify(name: string): Promise<void> {
+  writeFileSync(join(site, name), (await transform(read(site, name), { minify: true })).code);
+}
+
 /** Moves everything but the page into a folder named by its hash, so that no cache can mix two releases. */
 function seal(): { id: string; files: string[] } {
   const assets = readdirSync(site).filter((name) => name !== "index.html");
@@ -55,5 +60,6 @@ function seal(): { id: string; files: string[] } {
 
 writeFileSync(join(site, "content.json"), JSON.stringify({ examples: examples(), lessons: lessons() }));
 await bundle("src/ui/js/boot.ts", "boot.js");
+await Promise.all(["app.js", "worker.js"].map(minify));
 await bundle("style/main.css", "style.css");
 await bundle("src/ui/js/offline.ts", "offline.js", { RELEASE: JSON.stringify(seal()) });

@@ -80,7 +80,7 @@ fn table(diagnosis: &Diagnosis) -> Option<String> {
 }
 
 impl Report {
-    /// The first diagnosis. Parts that would overflow a comment are left out.
+    /// The first diagnosis in full, and the cause and a fix of the others. Parts that would overflow a comment are left out.
     pub(crate) fn to_markdown(&self, link: &str) -> String {
         let Some(diagnosis) = self.diagnoses.first() else { return String::new() };
         let said = diagnosis
@@ -96,6 +96,18 @@ impl Report {
             .chain(diagnosis.capacity.clone())
             .chain(assumed)
             .chain(said);
+        let other = |other: &Diagnosis| {
+            let cause = other.findings.first()?.text.as_str();
+            Some(
+                format!("---\n\n{}\n\n{cause}\n\n{}", heading(other), next_step(other, 0).unwrap_or_default())
+                    .trim_end()
+                    .to_owned(),
+            )
+        };
+        let others =
+            self.diagnoses.iter().filter(|own| own.group != diagnosis.group && own.outcome.is_blocked()).map(other);
+        let opener = (link.len() <= LONGEST_LINK)
+            .then(|| format!("[Open this diagnosis in podfit](<{}>)", printable(link).replace(['<', '>', ' '], "")));
         let parts = [
             Some(heading(diagnosis)),
             diagnosis.findings.first().map(|finding| finding.text.clone()),
@@ -107,12 +119,9 @@ impl Report {
             ),
             folded("To find out more", questions(diagnosis).collect()),
             folded("Details", details.collect()),
-            (link.len() <= LONGEST_LINK).then(|| {
-                format!("[Open this diagnosis in podfit](<{}>)", printable(link).replace(['<', '>', ' '], ""))
-            }),
         ];
         let fit =
             |text: String, part: String| if text.len() + part.len() < LONGEST { text + &part + "\n\n" } else { text };
-        parts.into_iter().flatten().fold(String::new(), fit).trim_end().to_owned() + "\n"
+        parts.into_iter().chain(others).chain([opener]).flatten().fold(String::new(), fit).trim_end().to_owned() + "\n"
     }
 }

@@ -97,6 +97,18 @@ impl Trial {
 }
 
 impl Session {
+    /// One for each cause other than that of the question's subject.
+    fn other_diagnoses(&mut self, question: &Question) -> Vec<Diagnosis> {
+        let (world, mut all) = (self.world(question), Vec::new());
+        for other in self.focus(question).map_or_else(Vec::new, |own| other_causes(&world, own).0) {
+            let asked = Question { pod: Some(other.id.to_string()), what_if: Vec::new(), ..question.clone() };
+            if let Some(diagnosis) = self.explain(&asked).diagnoses.pop() {
+                all.push(Diagnosis { group: all.len() + 1, ..diagnosis });
+            }
+        }
+        all
+    }
+
     /// `None` if there is nothing to share.
     pub fn share(&mut self, question: &Question, options: &LinkOptions) -> Option<Shared> {
         let (world, reading, (_, case)) = (self.world(question), self.reading(), self.focus_case(question)?);
@@ -127,6 +139,9 @@ impl Session {
         let lost = refused_line(&case, &reading.notes);
         let warning = lost.map_or_else(String::new, |line| format!("The manifest has a mistake on line {line}, for which kubectl would refuse it. What follows leaves that aside.\n\n"));
         let mut report = session.explain(&opened.question);
+        if options.every_cause {
+            report.diagnoses.extend(session.other_diagnoses(&opened.question));
+        }
         let json = serde_json::to_string_pretty(&report).ok()?;
         for diagnosis in &mut report.diagnoses {
             if let Some(tried) = diagnosis.fixes.iter().position(|fix| question.tried.contains(&fix.title)) {

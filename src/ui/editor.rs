@@ -16,11 +16,7 @@ pub fn editor(workspace: Workspace) -> AnyView {
         workspace.editor.get_value().iter().for_each(act);
     };
     host.on_load(move |host| {
-        let changed = Closure::<dyn Fn(String)>::new(move |text| {
-            if *workspace.text.read_untracked() != text {
-                workspace.text.set(text);
-            }
-        });
+        let changed = Closure::<dyn Fn(String)>::new(move |text| workspace.edit(text));
         let too_large = Closure::<dyn Fn(File)>::new(move |file| crate::files::open(workspace, vec![file]));
         let editor = Editor::new(&host, EDITOR_BYTES, &changed.into_js_value(), &too_large.into_js_value());
         editor.set_text(&workspace.text.get_untracked());

@@ -11,6 +11,9 @@ use crate::bridge::Editor;
 use crate::engine::{self, Failure};
 use crate::route::Route;
 
+/// In bytes. A larger change is taken for a paste.
+const LONGEST_TYPED: usize = 80;
+
 #[derive(Clone, Copy)]
 pub struct Workspace {
     pub text: RwSignal<String>,
@@ -94,6 +97,18 @@ impl Workspace {
         self.problem.set(None);
         self.question.set(opened.question);
         self.text.set(opened.text);
+    }
+
+    /// Typing can change which subject comes first, and the answer stays on the one that is shown.
+    pub fn edit(self, text: String) {
+        if *self.text.read_untracked() == text {
+            return;
+        }
+        let is_typed = self.text.read_untracked().len().abs_diff(text.len()) <= LONGEST_TYPED;
+        if is_typed && self.report.read_untracked().as_ref().is_some_and(|report| report.diagnoses.len() > 1) {
+            self.question.set(self.pinned_question());
+        }
+        self.text.set(text);
     }
 
     /// A part of the diagnosis, which notifies only when that part changes.

@@ -88,6 +88,25 @@ test("fixes for two causes keep both commands, and each its own reply", async ({
   await expect(page.locator(".from-sender")).toContainText("The sender tried");
 });
 
+test("the answer stays on the pod that is being edited, and stays in place", async ({ page, site }) => {
+  await page.goto(site.url);
+  const pod = (name, spec) =>
+    `apiVersion: v1\nkind: Pod\nmetadata: {name: ${name}}\nspec:\n  containers: [{name: a}]\n  ${spec}\n`;
+  const typo = "nodeSelector:\n    disk: ss";
+  const node =
+    "apiVersion: v1\nkind: Node\nmetadata: {name: n, labels: {disk: ssd}}\nstatus: {allocatable: {pods: 9}}\n";
+  const pods = [pod("a", typo), pod("b", typo), pod("c", "schedulingGates: [{name: wait}]")];
+  await paste(page, [...pods, node].join("---\n"));
+  await expect(verdict(page)).toContainText("default/a does not fit");
+  await page.getByRole("button", { name: "Show in the input" }).first().click();
+  await editor(page).getByText("disk: ss").first().click();
+  const top = (await verdict(page).boundingBox()).y;
+  await page.keyboard.press("End");
+  await page.keyboard.type("d");
+  await expect(verdict(page)).toContainText("default/a fits");
+  expect((await verdict(page).boundingBox()).y).toBeCloseTo(top, 0);
+});
+
 test("a node that is searched for gets its own row", async ({ page, site }) => {
   await page.goto(site.url);
   const node = (n) =>

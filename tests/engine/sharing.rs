@@ -159,7 +159,9 @@ fn one_link_can_hold_every_cause() {
     let options = LinkOptions { every_cause: true, ..LinkOptions::default() };
     let shared = Session::from_text(&text).share(&whole(), &options).unwrap();
     assert_eq!((causes(&shared.contents), causes(&text).len()), (causes(&text), 3));
-    assert!(causes(&share(&text, &whole(), false).contents).len() < 3);
+    let alone = share(&text, &whole(), false);
+    assert!(causes(&alone.contents).len() < 3);
+    assert_eq!([&alone, &shared].map(|own| own.markdown.matches("**Fix: ").count()), [1, 2], "{}", shared.markdown);
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub fn not_joined(case: &Case) -> Finding {
     let said = code(failed.map_or("", |found| &found.0.message));
     let next = if failed.is_some_and(|found| is_kubelet_error(found.0)) {
         format!(
-            "The kubelet{host} exits as it starts: {said}. Correct the setting that this error names, in the node pool's template or the autoscaler's configuration. The pod needs no change."
+            "The kubelet{host} exits as it starts: {said}. Correct what this error names, in the node pool's template or the autoscaler's configuration. The pod needs no change."
         )
     } else {
         format!(

@@ -293,7 +293,7 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
                 if open.iter().any(was_closed) {
                     open.retain(was_closed);
                 }
-                format!("It could then run on {}, though too little is shown to be sure.", node_names(case, &open))
+                format!("The pod could then run on {}, though too little is shown to be sure.", node_names(case, &open))
             }
         },
     }

@@ -71,7 +71,7 @@ pub fn meaning(tally: &Tally) -> String {
         ClaimUnbound if !tally.detail.is_empty() => format!("the pod's claim {detail} is not bound to a volume"),
         ClaimUnbound => "one of the pod's claims is not bound to a volume".into(),
         VolumeAffinity => "the pod's volume is out of reach, in another zone or on another node".into(),
-        VolumeZone => "the pod's volume cannot be used, because it is in another zone".into(),
+        VolumeZone => "the pod's volume is in another zone".into(),
         NoVolumeToBind => "no volume can be found or made for one of the pod's claims".into(),
         NoStorageCapacity => "the storage driver reports too little free space".into(),
         VolumeMissing if !tally.value.is_empty() => {

@@ -104,9 +104,10 @@ pub fn applied(workspace: Workspace) -> impl IntoView {
         });
         let copy = (last.after.len() <= LONGEST_MANIFEST)
             .then(|| copy_button("Copy the changed input", "link", move || workspace.text.get_untracked()));
+        let is_dismissed = RwSignal::new(false);
         Some(view! {
-            <div class="notice done applied" role="status">
-                <div class="row spread nowrap"><span>"Applied to the input: "{prose(&last.fix.title)}</span><button on:click=undo>"Undo"</button></div>
+            <div class="notice done applied" class:dismissed=move || is_dismissed.get() role="status">
+                <div class="row spread nowrap"><span>"Applied to the input: "{prose(&last.fix.title)}</span><span class="row nowrap"><button on:click=undo>"Undo"</button><button class="quiet dismiss" aria-label="Dismiss" on:click=move |_| is_dismissed.set(true)>"✕"</button></span></div>
                 <details open=is_open><summary>"Your cluster is unchanged. How to change it"</summary>{steps(&last.fix)}{copy}</details>
                 {earlier}
             </div>

@@ -37,7 +37,11 @@ pub fn from_sender(workspace: Workspace) -> impl IntoView {
         };
         let tried = workspace.tried_by_sender();
         if !tried.is_empty() {
-            text += &format!("The sender tried, in podfit only: {}.", tried.join(". "));
+            text += &format!(
+                "The sender tried {} here, not on the cluster: {}.",
+                if tried.len() == 1 { "a fix" } else { "these fixes" },
+                tried.join(". ")
+            );
         }
         (!text.is_empty()).then(|| view! { <p class="notice from-sender">{prose(&text)}</p> })
     })
@@ -93,7 +97,7 @@ fn causes(workspace: Workspace, order: StoredValue<Vec<String>>) -> Option<AnyVi
         })
     };
     let causes = numbers.into_iter().filter_map(cause).collect_view();
-    Some(view! { {overview}<ul class="plain groups" aria-label="Causes">{causes}</ul> }.into_any())
+    Some(view! { {overview}<ul class="plain groups causes" aria-label="Causes">{causes}</ul> }.into_any())
 }
 
 fn overview(report: &Report, is_fixed: bool) -> String {

@@ -3,6 +3,7 @@
 import { Editor } from "./editor";
 import { Engine } from "./engine";
 import { droppedFiles, excerpt } from "./files";
+import { holdCausesWhileTyping } from "./steady";
 
 interface App {
   default: () => Promise<unknown>;
@@ -29,6 +30,7 @@ async function start(): Promise<void> {
   Object.assign(globalThis, { podfit: { Editor, engine, droppedFiles, excerpt, content: await content } });
   await (await app).default();
   document.getElementById("loading")?.remove();
+  holdCausesWhileTyping();
   // Without a service worker the page still works, only not offline.
   if ("serviceWorker" in navigator) {
     await engine.ready.then(() => navigator.serviceWorker.register("./offline.js")).catch(() => undefined);

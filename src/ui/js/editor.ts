@@ -1,12 +1,25 @@
 // CodeMirror behind the few calls that the Rust app needs.
 
-import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
+import {
+  history,
+  historyKeymap,
+  indentLess,
+  indentMore,
+  isolateHistory,
+  standardKeymap,
+  undo,
+} from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, indentService, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Range, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+
+const INDENTING = [
+  { key: "Mod-[", run: indentLess },
+  { key: "Mod-]", run: indentMore },
+];
 
 interface Place {
   line: number;
@@ -99,7 +112,7 @@ export class Editor {
     this.view = new EditorView({
       parent: host.shadowRoot ?? host.attachShadow({ mode: "open" }),
       extensions: [
-        [lineNumbers(), lintGutter(), history(), keymap.of([...defaultKeymap, ...historyKeymap])],
+        [lineNumbers(), lintGutter(), history(), keymap.of([...standardKeymap, ...INDENTING, ...historyKeymap])],
         [indentUnderKey, yaml(), syntaxHighlighting(colours), theme, highlights, regions],
         placeholder("Paste YAML, kubectl output or a thread."),
         EditorView.contentAttributes.of({ "aria-label": "Input", tabindex: "0" }),
