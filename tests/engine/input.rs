@@ -195,3 +195,40 @@ fn typed_lists_of_a_cluster_dump_need_no_kind_on_their_items() {
         assert_eq!(report.diagnoses[0].outcome, Outcome::Schedulable, "stream: {stream}");
     }
 }
+
+#[test]
+fn a_broken_item_does_not_cost_the_rest_of_its_list() {
+    let node = |name: &str, last: &str| {
+        format!(
+            "- apiVersion: v1\n  kind: Node\n  metadata:\n    name: {name}\n  status:\n    allocatable:\n      pods: 9\n{last}"
+        )
+    };
+    let pod = "- apiVersion: v1\n  kind: Pod\n  metadata: {name: web}\n  spec:\n    nodeName: ''\n    containers: [{name: a}]\n";
+    for slip in ["      cp\n", "      cpu: '4\n", "     cpu: 4\n", "      cpu: [4\n"] {
+        let items = [node("a", slip), node("b", ""), node("c", slip), pod.into()].concat();
+        let indented: String = items.lines().map(|line| format!("  {line}\n")).collect();
+        for items in [&items, &indented] {
+            let report = explain(&format!("apiVersion: v1\nitems:\n{items}kind: List\n"));
+            let errors = report.notes.iter().filter(|note| note.severity == Severity::Error);
+            let lines: Vec<_> = errors.map(|note| note.at.line).collect();
+            assert!(matches!(lines[..], [9..=11, 24..=26]), "{slip}: {lines:?}");
+            assert!(report.read.contains(&"3 nodes".into()), "{slip}: {:?}", report.read);
+            assert_eq!(
+                (report.diagnoses[0].subject.as_str(), report.diagnoses[0].outcome),
+                ("default/web", Outcome::Schedulable)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_whole_cluster_without_any_claims_is_doubted() {
+    let volume = "  volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]\n";
+    let live = pod_and_node(volume, "").replace("name: web\n", "name: web\n  uid: a1\n");
+    let doubted = first(&live, &whole());
+    assert!(doubted.findings[0].text.contains("no claims at all"), "{}", doubted.findings[0].text);
+    assert!(doubted.missing[0].command.contains("pvc"));
+    let other = "---\napiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: logs}\nspec: {}\n";
+    let sure = first(&(live + other), &whole());
+    assert!(sure.findings[0].text.contains("does not exist") && sure.missing.is_empty());
+}

@@ -1,5 +1,6 @@
 //! YAML and JSON in the middle of other text.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
@@ -70,38 +71,87 @@ pub fn read_yaml(lines: &[Line], command: &Command, into: &mut Sightings) -> Opt
     let has_kind = block.iter().any(|line| {
         key_of(line.head()).is_some_and(|entry| entry.0 == "kind") && line.indent() <= block[0].indent() + 2
     });
-    let mut form = if block.iter().all(is_whole) && !trailing_gap { Form::Manifest } else { Form::Fragment };
+    let form = if block.iter().all(is_whole) && !trailing_gap { Form::Manifest } else { Form::Fragment };
     let render = |line: &Line| match line.text.contains("{{") {
         _ if !is_whole(line) => String::new(),
         true => pattern!(r"\{\{.*?\}\}").replace_all(line.head(), UNRENDERED).into_owned(),
         false => line.text.to_string(),
     };
-    let mut texts: Vec<_> = block.iter().map(render).collect();
-    let is_long = block.len() > LONGEST_RESCANNED;
-    let mut first_error = None::<SyntaxError>;
-    for _ in 0..MOST_RETRIES {
-        let text = texts.join("\n");
-        match yaml::parse(&text, block[0].at) {
-            Ok(value) => {
-                let before =
-                    (into.found.cluster.pods.len(), into.found.cluster.nodes.len(), into.found.cluster.workloads.len());
-                let what = manifest::read(&value, form, command, into);
-                if let Some(error) = first_error.filter(|_| has_kind || what.is_some()) {
-                    note_syntax_error(&into.notes, &error);
-                    mark_damaged(&mut into.found.cluster, before);
+    let document = Document { texts: block.iter().map(render).collect(), at: block[0].at, form, has_kind };
+    let takes_block = has_kind || block.len() > LONGEST_RESCANNED;
+    match document.read(command, into) {
+        Some((length, what)) => Some((if takes_block { block.len() } else { length.max(1) }, what)),
+        None => takes_block.then_some((block.len(), None)),
+    }
+}
+
+struct Document {
+    texts: Vec<String>,
+    at: Place,
+    form: Form,
+    has_kind: bool,
+}
+
+impl Document {
+    /// Reads as far as the first error. Returns the number of lines that were read, and what they were.
+    fn read(mut self, command: &Command, into: &mut Sightings) -> Option<(usize, Option<Name>)> {
+        let mut first_error = None::<SyntaxError>;
+        for attempt in 0..MOST_RETRIES {
+            let text = self.texts.join("\n");
+            match yaml::parse(&text, self.at) {
+                Ok(value) => {
+                    let cluster = &into.found.cluster;
+                    let before = (cluster.pods.len(), cluster.nodes.len(), cluster.workloads.len());
+                    let what = manifest::read(&value, self.form, command, into);
+                    if let Some(error) = first_error.filter(|_| self.has_kind || what.is_some()) {
+                        note_syntax_error(&into.notes, &error);
+                        mark_damaged(&mut into.found.cluster, before);
+                    }
+                    return Some((self.texts.len(), what));
                 }
-                return Some((if has_kind || is_long { block.len() } else { texts.len().max(1) }, what));
-            }
-            Err(error) => {
-                let broken =
-                    (error.at.line.saturating_sub(block[0].at.line) as usize).min(texts.len().saturating_sub(1));
-                texts.truncate(broken);
-                (form, first_error) = (Form::Fragment, first_error.or(Some(error)));
+                Err(_) if attempt == 0 && self.read_broken_items(command, into) => {}
+                Err(error) => {
+                    let broken = error.at.line.saturating_sub(self.at.line) as usize;
+                    self.texts.truncate(broken.min(self.texts.len().saturating_sub(1)));
+                    (self.form, first_error) = (Form::Fragment, first_error.or(Some(error)));
+                }
             }
         }
+        first_error.iter().filter(|_| self.has_kind).for_each(|error| note_syntax_error(&into.notes, error));
+        None
     }
-    first_error.iter().filter(|_| has_kind).for_each(|error| note_syntax_error(&into.notes, error));
-    (has_kind || is_long).then_some((block.len(), None))
+
+    /// Reads each broken item of a `List` by itself and blanks it, so that it does not cost the items after it.
+    fn read_broken_items(&mut self, command: &Command, into: &mut Sightings) -> bool {
+        let mut is_changed = false;
+        for lines in self.items() {
+            let mut texts = self.texts[lines.clone()].to_vec();
+            texts[0] = texts[0].replacen('-', " ", 1);
+            let at = Place::new(self.at.file, self.at.line + lines.start as u32, self.at.column as usize);
+            if yaml::parse(&texts.join("\n"), at).is_err() {
+                Self { texts, at, form: self.form, has_kind: true }.read(command, into);
+                self.texts[lines].iter_mut().for_each(String::clear);
+                is_changed = true;
+            }
+        }
+        is_changed
+    }
+
+    /// The lines of each entry under a leftmost `items:`.
+    fn items(&self) -> Vec<Range<usize>> {
+        let indent = |text: &str| text.len() - text.trim_start().len();
+        let (mut items, mut floor) = (Vec::<Range<usize>>::new(), None);
+        let lines = self.texts.iter().enumerate().skip_while(|(_, text)| text.trim_end() != "items:").skip(1);
+        for (nth, text) in lines.filter(|(_, text)| !text.trim().is_empty() && !text.trim_start().starts_with('#')) {
+            let floor = *floor.get_or_insert(indent(text));
+            match items.last_mut() {
+                Some(item) if indent(text) > floor => item.end = nth + 1,
+                _ if indent(text) == floor && text.trim_start().starts_with("- ") => items.push(nth..nth + 1),
+                _ => break,
+            }
+        }
+        items
+    }
 }
 
 /// Marks what was read after the lists had these lengths.

@@ -141,6 +141,12 @@ fn for_cause(case: &Case) -> Vec<Query> {
                 for_reason(case, tally.reason).into_iter().chain((pod.shown != Aspects::EVERY).then_some(Manifest));
             about_pod.filter(|_| !is_located).chain(nodes_are_partial(case).then_some(Nodes)).collect()
         }
+        Some(Cause::Conflict(conflict))
+            if let demand = &case.attempt.columns[conflict.blocker].demand
+                && super::storage::omitted(case, demand).is_some() =>
+        {
+            vec![if matches!(demand, Demand::DeviceClaim(..)) { Devices } else { Storage }]
+        }
         Some(Cause::Conflict(conflict)) => {
             let blames_labels = !conflict.narrowing.is_empty()
                 && matches!(case.attempt.columns[conflict.blocker].demand, Demand::Label(_));

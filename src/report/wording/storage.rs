@@ -111,6 +111,9 @@ pub fn has(case: &Case, column: &Column, position: usize) -> (String, Place) {
 
 pub fn explain(blocked: &Blocked) -> Vec<String> {
     let (case, demand) = (blocked.case, &blocked.column.demand);
+    if let Some(doubt) = omitted(case, demand) {
+        return vec![doubt];
+    }
     let nearest = blocked.nodes.first().map(|&node| (node_names(case, &[node]), has(case, blocked.column, node).0));
     let found = match (demand, nearest) {
         (&Demand::Claim(claim, trouble, _), _) => return vec![claim_trouble(case, claim, trouble)],
@@ -129,6 +132,20 @@ pub fn explain(blocked: &Blocked) -> Vec<String> {
         (_, Some((node, fact))) => format!("No node that it can use can provide that. The nearest is {node}. {fact}"),
     };
     vec![wants(case, demand), found]
+}
+
+/// When a live pod lacks an object, even a "whole cluster" may have been dumped without that kind.
+pub fn omitted(case: &Case, demand: &Demand) -> Option<String> {
+    let Cluster { storage, devices, complete, .. } = &case.world.cluster;
+    let (own, kind) = match *demand {
+        Demand::Claim(claim, ClaimTrouble::Missing, _) if storage.claims.is_empty() => (claim, "claim"),
+        Demand::Claim(_, ClaimTrouble::VolumeMissing(volume), _) if storage.volumes.is_empty() => (volume, "volume"),
+        Demand::DeviceClaim(claim, DeviceTrouble::Missing) if devices.claims.is_empty() => (claim, "device claim"),
+        _ => return None,
+    };
+    (*complete && case.pod().meta.live).then(|| {
+        format!("It needs the {kind} {}, but the input shows no {kind}s at all. If they were left out, add them: this is the cause only if the cluster has none.", code(own))
+    })
 }
 
 fn claim_trouble(case: &Case, claim: Name, trouble: ClaimTrouble) -> String {

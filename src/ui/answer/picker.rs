@@ -1,7 +1,7 @@
 //! Several subjects, grouped by cause.
 
 use leptos::prelude::*;
-use podfit::internal::{Diagnosis, Extent, Question, Report, Verdict};
+use podfit::internal::{Diagnosis, Extent, Outcome, Question, Report, Verdict};
 
 use crate::route::Route;
 use crate::widgets::{live, mark, prose};
@@ -111,13 +111,17 @@ fn overview(report: &Report, is_fixed: bool) -> String {
     }
     let what = if diagnoses.iter().all(|diagnosis| diagnosis.kind == "Pod") { "pods" } else { "pods or workloads" };
     let all_fit = diagnoses.iter().all(|one| one.tone() == Verdict::Fits);
+    let rest = match diagnoses.iter().filter(|one| one.outcome == Outcome::Unknown).count() {
+        0 => causes_in_words(groups.len()),
+        undecided => format!("{}; {undecided} more may or may not fit", causes_in_words(groups.len())),
+    };
     match stuck().count() {
         0 if all_fit && is_fixed => "With these changes, nothing would be stuck".into(),
         0 if all_fit => "Nothing is stuck".into(),
         0 | 1 => format!("{} {what}", diagnoses.len()),
-        all if report.complete => format!("{all} {what} are stuck, with {}", causes_in_words(groups.len())),
+        all if report.complete => format!("{all} {what} are stuck, with {rest}"),
         // A thread may name a pod and its successor, which were never stuck together.
-        all => format!("The input names {all} stuck {what}, with {}", causes_in_words(groups.len())),
+        all => format!("The input names {all} stuck {what}, with {rest}"),
     }
 }
 
