@@ -90,7 +90,7 @@ test("fixes for two causes keep both commands, and each its own reply", async ({
 
 test("the answer stays on the pod that is being edited, and stays in place", async ({ page, site }) => {
   await page.goto(site.url);
-  const pod = (name, spec) =>
+  const pod = (name: string, spec: string) =>
     `apiVersion: v1\nkind: Pod\nmetadata: {name: ${name}}\nspec:\n  containers: [{name: a}]\n  ${spec}\n`;
   const typo = "nodeSelector:\n    disk: ss";
   const node =
@@ -100,16 +100,16 @@ test("the answer stays on the pod that is being edited, and stays in place", asy
   await expect(verdict(page)).toContainText("default/a does not fit");
   await page.getByRole("button", { name: "Show in the input" }).first().click();
   await editor(page).getByText("disk: ss").first().click();
-  const top = (await verdict(page).boundingBox()).y;
+  const top = (await verdict(page).boundingBox())?.y ?? NaN;
   await page.keyboard.press("End");
   await page.keyboard.type("d");
   await expect(verdict(page)).toContainText("default/a fits");
-  expect((await verdict(page).boundingBox()).y).toBeCloseTo(top, 0);
+  expect((await verdict(page).boundingBox())?.y).toBeCloseTo(top, 0);
 });
 
 test("a node that is searched for gets its own row", async ({ page, site }) => {
   await page.goto(site.url);
-  const node = (n) =>
+  const node = (n: number) =>
     `apiVersion: v1\nkind: Node\nmetadata: {name: node-${n}}\nstatus: {allocatable: {cpu: ${100 + n}m, pods: 9}}\n`;
   const pod =
     "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\nspec: {containers: [{name: a, resources: {requests: {cpu: 1}}}]}\n";
