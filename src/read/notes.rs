@@ -15,7 +15,7 @@ pub struct Note {
     /// `kubectl apply` would turn down a manifest with this mistake.
     #[serde(skip)]
     pub is_refused: bool,
-    /// A word of its line, and what was probably meant.
+    /// A word of its line, or of the next for a missing dash, and what was probably meant.
     #[serde(skip)]
     pub correction: Option<(String, String)>,
 }

@@ -1,4 +1,4 @@
-//! Fixes for a misspelt word. The model never held that word, so these edit the text itself.
+//! Fixes for a slip in the YAML. The model never held what was meant, so these edit the text itself.
 
 use super::Session;
 use super::fixes::{Texts, hunks};
@@ -17,7 +17,10 @@ impl Session {
         let ((written, meant), mut texts) = (note.correction.as_ref()?, self.texts.clone());
         let (_, text) = texts.iter_mut().find(|text| text.0 == note.at.file)?;
         let old = text.clone();
-        let start: usize = old.split_inclusive('\n').take((note.at.line as usize).checked_sub(1)?).map(str::len).sum();
+        // A list's dash goes on the line after its key.
+        let is_dash = meant.starts_with("- ");
+        let line = note.at.line + u32::from(is_dash);
+        let start: usize = old.split_inclusive('\n').take((line as usize).checked_sub(1)?).map(str::len).sum();
         let start = start + find_word(old[start..].lines().next()?, written)?;
         text.replace_range(start..start + written.len(), meant);
         let diff = hunks(&old, text);
@@ -27,10 +30,12 @@ impl Session {
             again.outcome == Outcome::Schedulable && refused_line(&again, &notes).is_none()
         });
         let indent = |text: &str| text.len() - text.trim_start().len();
-        let title = if meant.trim() == written.trim() {
-            format!("Indent line {} by {} spaces instead of {}", note.at.line, indent(meant), indent(written))
+        let title = if is_dash {
+            format!("Add the dash on line {line}")
+        } else if meant.trim() == written.trim() {
+            format!("Indent line {line} by {} spaces instead of {}", indent(meant), indent(written))
         } else {
-            format!("Write {} instead of {} on line {}", code(meant), code(written), note.at.line)
+            format!("Write {} instead of {} on line {line}", code(meant), code(written))
         };
         let fix = Fix {
             title,

@@ -218,6 +218,7 @@ fn a_misspelt_word_is_corrected_where_it_stands() {
         ("    resources: {requests: {memory: 1GB}} # 1GB is plenty\n", "1GB}", "1Gi}"),
         ("    resources:\n      request: {cpu: 1}\n", "request:", "requests:"),
         ("    resources:\n      limits:\n        memory: 1Gi\n        cpu:1\n", "cpu:1", "cpu: 1"),
+        ("    ports:\n      containerPort: 80\n      protocol: TCP\n", "  containerPort", "- containerPort"),
         ("    resources: {limits: {ram: 1Gi}}\n", "ram", "memory"),
         ("    tty: true\n  stdin: true\n    workingDir: /\n", "  stdin", "    stdin"),
         ("    tty: true\n       stdin: true\n    workingDir: /\n", "       stdin", "    stdin"),
@@ -228,6 +229,11 @@ fn a_misspelt_word_is_corrected_where_it_stands() {
         assert_eq!(Session::from_text(&text).explain(&whole()).notes.len(), 1, "{text}");
         assert_eq!(Session::from_text(&text).fixed_text(&whole(), 0).unwrap(), text.replace(written, meant));
     }
+}
+
+#[test]
+fn a_dash_is_not_offered_for_a_map_that_is_no_entry() {
+    assert!(first(&pod_and_node("  tolerations:\n    gpu: yes\n", ""), &whole()).fixes.is_empty());
 }
 
 #[test]

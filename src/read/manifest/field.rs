@@ -93,7 +93,9 @@ impl<'v> Field<'v> {
                 return self
                     .error(format!("{} is an unrendered template. `helm template` fills it in.", code(self.key)));
             }
-            Some(Data::Map(_)) if expected == "a list" => ("a map".into(), " Start each entry with `- `."),
+            Some(Data::Map(_)) if expected == "a list" && self.value.is_some_and(|value| value.block) => {
+                ("a map".into(), " Put a dash two columns left of each entry's first key.")
+            }
             Some(Data::List(_)) if expected.starts_with("a map") => ("a list".into(), " Remove the dashes."),
             Some(Data::Plain(text)) if text.contains(':') && expected.starts_with("a map") => {
                 (code(text), " Put a space after the colon.")
@@ -108,6 +110,18 @@ impl<'v> Field<'v> {
         self.refuse(Harm::Unreadable, format!("{} should be {expected}, but it is {found}.{hint}", code(self.key)));
     }
 
+    /// Only for a map that looks like one entry of the list, with room for the dash.
+    fn offer_dash(self) {
+        const ENTRY_KEYS: [&str; 7] =
+            ["name", "key", "operator", "containerPort", "topologyKey", "matchExpressions", "weight"];
+        if let Some((key, first)) = self.value.filter(|value| value.block).and_then(|value| value.entries().first())
+            && first.at.column.saturating_sub(self.at().column) >= 2
+            && ENTRY_KEYS.iter().any(|key| self.has(key))
+        {
+            self.notes.correct(self.at(), &format!("  {key}"), &format!("- {key}"));
+        }
+    }
+
     fn within_limit<T>(self, entries: &'v [T]) -> &'v [T] {
         if entries.len() > limits::ENTRIES {
             self.error(format!("{} has more than the limit of {} entries.", code(self.key), limits::ENTRIES));
@@ -118,6 +132,7 @@ impl<'v> Field<'v> {
     pub fn items(self) -> impl Iterator<Item = Self> {
         if self.exists() && !self.is_list() {
             self.mistyped("a list");
+            self.offer_dash();
         }
         self.within_limit(self.value.map_or(&[], Value::items)).iter().map(move |item| self.child(self.key, Some(item)))
     }

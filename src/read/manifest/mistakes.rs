@@ -40,7 +40,7 @@ pub fn in_pod(object: Field) {
         && spec.peek("resources").is_map()
         && only.get("resources").is_none()
     {
-        let text = "`resources` is level with `containers`, so it is for the whole pod, which needs Kubernetes 1.34. If it was meant for the container, indent it level with `image`.";
+        let text = "`resources` is level with `containers`, so it is for the whole pod. Before Kubernetes 1.34 that is off by default. If it was meant for the container, indent it level with `image`.";
         spec.peek("resources").warn(text.into());
     }
     let affinity = spec.peek("affinity").check_keys::<core::Affinity>(&[in_spec]);

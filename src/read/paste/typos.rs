@@ -23,12 +23,16 @@ pub fn note(document: &str, start: Place, notes: &Notes) {
         notes.add_cause(at(nth), text);
         let indented = |column: usize| format!("{}{}", " ".repeat(column), own.key);
         notes.correct(at(nth), &indented(own.column), &indented(above.column));
+    } else if let Some((nth, text)) = (1..lines.len()).find_map(|nth| Some((nth, under_a_dash(&lines, nth)?))) {
+        notes.add_cause(at(nth), text);
     }
 }
 
 struct KeyLine<'a> {
     key: &'a str,
     column: usize,
+    /// Of the dash, where there is one.
+    indent: usize,
     starts_item: bool,
     /// So nothing can be nested under it.
     has_value: bool,
@@ -40,6 +44,7 @@ fn key_line(line: &str) -> Option<KeyLine<'_>> {
     Some(KeyLine {
         key: key.as_str(),
         column: key.start(),
+        indent: found.get(1).unwrap_or(key).start(),
         starts_item: found.get(1).is_some(),
         has_value: found.get(3).is_some(),
     })
@@ -50,6 +55,23 @@ fn out_of_line<'a>(lines: &[&'a str], nth: usize) -> Option<(KeyLine<'a>, KeyLin
     let (above, own, below) = (key_line(lines[nth - 1])?, key_line(lines[nth])?, key_line(lines.get(nth + 1)?)?);
     let is_between = above.column == below.column && !own.starts_item && !below.starts_item;
     (is_between && above.has_value && own.has_value && own.column != above.column).then_some((own, above))
+}
+
+/// A key in the column of a list's dashes, where that is not the column of the list's own key.
+fn under_a_dash(lines: &[&str], nth: usize) -> Option<String> {
+    let own = key_line(lines[nth]).filter(|own| !own.starts_item && own.key.starts_with(char::is_lowercase))?;
+    let mut above = lines[..nth].iter().rev().map_while(|line| key_line(line));
+    let item = above.find(|line| line.indent <= own.column)?;
+    if !item.starts_item || item.indent != own.column {
+        return None;
+    }
+    let list = above.find(|line| line.column <= own.column).filter(|list| list.column < own.column)?;
+    Some(format!(
+        "{} starts under a dash. Move it right, level with {}, or if it is not part of that entry, left, level with {}.",
+        code(own.key),
+        code(item.key),
+        code(list.key)
+    ))
 }
 
 /// A line such as `cpu:500m`, beside a proper key in the same column.

@@ -119,7 +119,7 @@ pub fn odd_requests(case: &Case) -> impl Iterator<Item = Finding> {
         let (written, meant) = (code(entry.quantity), code(meant));
         let text = match entry.resource {
             Resource::Cpu => format!(
-                "The cpu request {written} means {} whole cores. Only a small `m` means thousandths of a core.",
+                "The cpu request {written} means {} whole cores. For thousandths of a core, end it with a small `m`.",
                 entry.quantity.units()
             ),
             _ if entry.quantity.is_whole() => {
