@@ -13,7 +13,7 @@ use crate::order::Order;
 use crate::quote::argument;
 use crate::read::manifest::OWN_KEY;
 use crate::read::{EDITED_MARK, Note};
-use crate::report::{self, Diagnosis, fix_result, refused_line};
+use crate::report::{self, Diagnosis, fix_result, mistakes, refused_line};
 use crate::schedule::World;
 use crate::write::{self, Revision};
 
@@ -46,6 +46,8 @@ impl Session {
                 .iter_mut()
                 .for_each(|fix| fix.0.result += &format!(" The mistake on line {line} must be corrected too."));
             checked.splice(0..0, self.corrections(case, notes));
+        } else if !mistakes(case, notes).iter().any(|note| note.is_refused) {
+            checked.extend(self.corrections(case, notes));
         }
         (checked, cut_short)
     }

@@ -1,6 +1,6 @@
 title: Room in the wrong places
 cause: insufficient-resource
-challenge: Make room for `encoder` without changing any request or node. You may move a running pod by changing
+challenge: Make room for `encoder` without changing any request or any node's size. You may move a running pod by changing
   its `nodeName`, as long as it fits there.
 hints:
 - Six cores are free. How many are free on any one node?

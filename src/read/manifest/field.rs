@@ -218,6 +218,16 @@ impl<'v> Field<'v> {
                 _ => format!("{} is not a valid amount{example}.", code(format!("{}: {text}", self.key))),
             };
             self.refuse_word(Harm::Unreadable, problem, text, meant.as_deref());
+        } else if let Some(cores) =
+            text.strip_suffix('m').filter(|number| self.key == "cpu" && matches!(number.find('.'), Some(0 | 1)))
+        {
+            // A longer number, such as `62.5m`, comes from a division and is meant.
+            self.warn(format!(
+                "{} is next to nothing, because `m` means thousandths of a core. Did you mean {}?",
+                code(text),
+                code(cores)
+            ));
+            self.notes.correct(self.at(), text, cores);
         }
         quantity
     }
