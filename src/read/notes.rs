@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::cluster::Place;
 use crate::limits;
 use crate::order::Order;
+use crate::quote::code;
 
 /// A remark about the input. Text between backticks is quoted from it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,6 +62,12 @@ impl Notes {
     pub fn add_cause(&self, at: Place, text: String) {
         self.add_refused(Harm::Unreadable, at, text);
         self.cause.set(Some(at));
+    }
+
+    /// For a line such as `cpu:500m`.
+    pub fn add_unspaced(&self, at: Place, written: &str) {
+        self.add_cause(at, format!("{} needs a space after the colon.", code(written)));
+        self.correct(at, written, &written.replacen(':', ": ", 1));
     }
 
     /// Adds to the note at this place.

@@ -220,6 +220,7 @@ fn a_misspelt_word_is_corrected_where_it_stands() {
         ("    resources:\n      limits:\n        memory: 1Gi\n        cpu:1\n", "cpu:1", "cpu: 1"),
         ("    ports:\n      containerPort: 80\n      protocol: TCP\n", "  containerPort", "- containerPort"),
         ("    resources: {requests: {cpu: 0.5m}, limits: {cpu: 862.5m}}\n", "0.5m", "0.5"),
+        ("    resources:\n      requests:\n        cpu:1\n", "cpu:1", "cpu: 1"),
         ("    resources: {limits: {ram: 1Gi}}\n", "ram", "memory"),
         ("    tty: true\n  stdin: true\n    workingDir: /\n", "  stdin", "    stdin"),
         ("    tty: true\n       stdin: true\n    workingDir: /\n", "       stdin", "    stdin"),

@@ -27,12 +27,12 @@ fn only_note(text: &str) -> (u32, String) {
 fn mistakes_are_named_with_their_line_and_the_likely_intent() {
     let cases = [
         (pod_and_node("  nodeselector: {disk: ssd}\n", ""), 6, "Did you mean `nodeSelector`?"),
-        (pod_and_node("", "").replace("kind: Pod", "kind: pod"), 2, "It is read as `Pod`"),
+        (pod_and_node("", "").replace("kind: Pod", "kind: pod"), 2, "Did you mean `Pod`?"),
         (pod_and_node("", "    tolerations: []\n"), 9, "belongs in the pod's `spec`"),
         (pod_and_node("  node: worker\n", ""), 6, "`node` is not a field here"),
         (pod_and_node("", "").replace("name: web", "name: My_Web"), 4, "only lower-case letters"),
         (pod_and_node("", "    resources: {requests: {ram: 2Gi}}\n"), 9, "Did you mean `memory`?"),
-        (pod_and_node("", "    resources:\n      requests:\n        cpu:1\n"), 10, "a space after the colon"),
+        (pod_and_node("", "    resources:\n      requests:\n        cpu:1\n"), 11, "a space after the colon"),
         (pod_and_node("  nodeSelector: {gpus: 1}\n", ""), 6, "Put `1` in quotes"),
         (pod_and_node("", "").replacen("v1", "apps/v1", 1), 1, "of a Pod is `v1`"),
         (DEPLOYMENT.replace("Deployment", "DaemonSet") + "  replicas: 2\n", 10, "one pod on each node"),

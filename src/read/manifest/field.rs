@@ -98,7 +98,12 @@ impl<'v> Field<'v> {
             }
             Some(Data::List(_)) if expected.starts_with("a map") => ("a list".into(), " Remove the dashes."),
             Some(Data::Plain(text)) if text.contains(':') && expected.starts_with("a map") => {
-                (code(text), " Put a space after the colon.")
+                // The slip is on the value's own line, not on its key's.
+                let (at, last) = (self.at(), text.rsplit(' ').next().unwrap_or_default());
+                if at.end_line > at.line && last.contains(':') {
+                    return self.notes.add_unspaced(Place::new(at.file, at.end_line, 1), last);
+                }
+                (code(text), " Write it as `key: value`, on a line of its own.")
             }
             Some(Data::Plain(text) | Data::Text(text)) if text.contains('=') => {
                 (code(text), " Write it as `key: value`.")

@@ -24,7 +24,7 @@ pub use storage::{BIND_COMPLETED, DEFAULT_CLASS, MIGRATED_PLUGINS, SELECTED_NODE
 
 use super::paste::{Command, message};
 use super::syntax::{Value, yaml};
-use super::{Findings, Sightings};
+use super::{Findings, Harm, Sightings};
 use crate::cluster::*;
 use crate::quote::code;
 
@@ -93,7 +93,7 @@ fn intended_kind(object: Field, written: Name) -> Name {
         return written;
     }
     let Some(meant) = field::nearest(written.trim(), COMMON) else { return written };
-    object.peek("kind").warn(format!("{} is not a kind. It is read as `{meant}`.", code(written)));
+    object.peek("kind").refuse_word(Harm::Readable, format!("{} is not a kind.", code(written)), &written, Some(meant));
     name(meant)
 }
 

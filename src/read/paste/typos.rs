@@ -14,10 +14,8 @@ pub fn note(document: &str, start: Place, notes: &Notes) {
     let is_tabbed = |line: &&str| line.trim_start_matches(' ').starts_with('\t') && structured::key_of(line).is_some();
     if let Some(nth) = lines.iter().position(is_tabbed) {
         notes.add_cause(at(nth), "This line is indented with a tab, and YAML allows only spaces.".into());
-    } else if let Some((nth, (key, value))) = (0..lines.len()).find_map(|nth| Some((nth, unspaced(&lines, nth)?))) {
-        let written = format!("{key}:{value}");
-        notes.add_cause(at(nth), format!("{} needs a space after the colon.", code(&written)));
-        notes.correct(at(nth), &written, &format!("{key}: {value}"));
+    } else if let Some((nth, written)) = (0..lines.len()).find_map(|nth| Some((nth, unspaced(&lines, nth)?))) {
+        notes.add_unspaced(at(nth), written);
     } else if let Some((nth, (own, above))) = (1..lines.len()).find_map(|nth| Some((nth, out_of_line(&lines, nth)?))) {
         let text = format!("{} must start in the same column as {} above it.", code(own.key), code(above.key));
         notes.add_cause(at(nth), text);
@@ -75,12 +73,12 @@ fn under_a_dash(lines: &[&str], nth: usize) -> Option<String> {
 }
 
 /// A line such as `cpu:500m`, beside a proper key in the same column.
-fn unspaced<'a>(lines: &[&'a str], nth: usize) -> Option<(&'a str, &'a str)> {
-    let found = pattern!(r"^( *)([a-z]\w*):([^\s:/]\S*) *$").captures(lines[nth])?;
+fn unspaced<'a>(lines: &[&'a str], nth: usize) -> Option<&'a str> {
+    let found = pattern!(r"^( *)([a-z]\w*:[^\s:/]\S*) *$").captures(lines[nth])?;
     let is_sibling = |other: &&str| {
         let rest = other.strip_prefix(&found[1]).filter(|rest| rest.starts_with(char::is_alphabetic));
         rest.is_some_and(|rest| rest.contains(": ") || rest.ends_with(':'))
     };
     let mut beside = [nth.checked_sub(1), Some(nth + 1)].into_iter().filter_map(|other| lines.get(other?));
-    beside.any(is_sibling).then_some((found.get(2)?.as_str(), found.get(3)?.as_str()))
+    beside.any(is_sibling).then_some(found.get(2)?.as_str())
 }
