@@ -199,7 +199,9 @@ impl Diagnosis {
         self.assumptions = wording::assumptions(case, guesses);
         self.missing = if self.mistake { Vec::new() } else { wording::missing(case) };
         self.replicas = placement.map(|placement| replicas(case, placement));
-        self.capacity = wording::capacity(case, placement, &WhatIf::waived(changes));
+        if !self.mistake {
+            self.capacity = wording::capacity(case, placement, &WhatIf::waived(changes));
+        }
         // Once the cause is known, nodes that cannot be judged add nothing to it.
         let is_idle = case.outcome.is_blocked() && case.attempt.fits.iter().all(|fit| *fit == Truth::Unknown);
         if case.outcome != Outcome::AlreadyScheduled && !is_idle {

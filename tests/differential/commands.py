@@ -145,7 +145,8 @@ class Operator:
         # Those without a name in them are also taken from the source, since no paste may call for some.
         questions += [found for path in SOURCE.rglob("*.rs") for found in FIXED_COMMAND.findall(path.read_text())]
         for command in questions:
-            if kinds_in(command) - known:
+            # A plain API server has none of OpenShift's kinds.
+            if kinds_in(command) - known and ".openshift.io" not in command:
                 yield partial(self.try_question, command, known)
 
 

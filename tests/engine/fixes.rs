@@ -234,6 +234,13 @@ fn a_misspelt_word_is_corrected_where_it_stands() {
 }
 
 #[test]
+fn no_room_is_promised_while_a_mistake_hides_the_request() {
+    let got = first(&pod_and_node("", "    resources:\n      request: {cpu: 800}\n"), &whole());
+    assert!(got.findings[0].text.ends_with("as it stands."), "{}", got.findings[0].text);
+    assert!(got.capacity.is_empty() && !got.fixes[0].verified);
+}
+
+#[test]
 fn a_dash_is_not_offered_for_a_map_that_is_no_entry() {
     assert!(first(&pod_and_node("  tolerations:\n    gpu: yes\n", ""), &whole()).fixes.is_empty());
 }

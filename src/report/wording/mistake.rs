@@ -43,9 +43,9 @@ impl Diagnosis {
         let said = own.iter().map(|note| format!("Line {}: {}", note.at.line, note.text)).collect::<Vec<_>>().join(" ");
         if let Some(line) = refused_line(case, notes) {
             let rest = match case.causes[..] {
-                [Cause::Undecided] | [Cause::Refused(Refusal::Invalid(_))] => String::new(),
-                [Cause::Fits] => format!(" That aside, it {}.", self.verdict),
-                _ => format!(" That aside, it {}. {}", self.verdict, finding.text),
+                // The mistake may hide a request or a rule, so a fit proves nothing.
+                [Cause::Undecided | Cause::Fits | Cause::Refused(Refusal::Invalid(_))] => String::new(),
+                _ => format!(" As far as it can be read, it {}. {}", self.verdict, finding.text),
             };
             finding.text = format!("{said} `kubectl apply` would refuse the manifest as it stands.{rest}");
             (self.verdict, self.mistake) = (format!("has a mistake on line {line}"), true);
