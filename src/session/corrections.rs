@@ -29,11 +29,10 @@ impl Session {
         let verified = again.is_some_and(|(again, notes)| {
             again.outcome == Outcome::Schedulable && refused_line(&again, &notes).is_none()
         });
-        let indent = |text: &str| text.len() - text.trim_start().len();
         let title = if is_dash {
             format!("Add the dash on line {line}")
         } else if meant.trim() == written.trim() {
-            format!("Indent line {line} by {} spaces instead of {}", indent(meant), indent(written))
+            format!("Indent line {line} with {} spaces", meant.len() - meant.trim_start().len())
         } else {
             format!("Write {} instead of {} on line {line}", code(meant), code(written))
         };

@@ -221,6 +221,7 @@ fn a_misspelt_word_is_corrected_where_it_stands() {
         ("    ports:\n      containerPort: 80\n      protocol: TCP\n", "  containerPort", "- containerPort"),
         ("    resources: {requests: {cpu: 0.5m}, limits: {cpu: 862.5m}}\n", "0.5m", "0.5"),
         ("    resources:\n      requests:\n        cpu:1\n", "cpu:1", "cpu: 1"),
+        ("    resources:\n      requests:\n\tcpu: 1\n", "\t", "        "),
         ("    resources: {limits: {ram: 1Gi}}\n", "ram", "memory"),
         ("    tty: true\n  stdin: true\n    workingDir: /\n", "  stdin", "    stdin"),
         ("    tty: true\n       stdin: true\n    workingDir: /\n", "       stdin", "    stdin"),

@@ -49,6 +49,7 @@ fn mistakes_are_named_with_their_line_and_the_likely_intent() {
         (pod_and_node("", "    resources: {requests: {memory: 2GB}}\n"), 9, "Did you mean `2Gi`?"),
         (pod_and_node("  tolerations:\n    key: gpu\n", ""), 6, "should be a list"),
         (pod_and_node("  tolerations:\n    - key: gpu\n    operator: Exists\n", ""), 8, "right, level with `key`"),
+        (pod_and_node("", "    cpu: 1\n"), 9, "under `requests` or `limits`"),
         (pod_and_node("  nodeSelector: disk=ssd\n", ""), 6, "Write it as `key: value`"),
         (pod_and_node("  tolerations:\n  - {key: a, effect: NoScedule}\n", ""), 7, "Did you mean `NoSchedule`?"),
         (

@@ -30,7 +30,12 @@ pub fn in_pod(object: Field) {
     );
     for container in ["containers", "initContainers"].map(|key| spec.peek(key)).into_iter().flat_map(Field::items) {
         container.check_all_keys::<core::Container>(
-            &[in_spec, (&["requests", "limits", "cpu", "memory"], "under `resources`"), (&["volumes"], in_spec.1)],
+            &[
+                in_spec,
+                (&["requests", "limits"], "under `resources`"),
+                (&["cpu", "memory"], "under `requests` or `limits`, which go under `resources`"),
+                (&["volumes"], in_spec.1),
+            ],
             &[],
         );
         in_resources(container.peek("resources"));

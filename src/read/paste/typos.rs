@@ -13,7 +13,14 @@ pub fn note(document: &str, start: Place, notes: &Notes) {
     let at = |nth: usize| Place::new(start.file, start.line + nth as u32, 1);
     let is_tabbed = |line: &&str| line.trim_start_matches(' ').starts_with('\t') && structured::key_of(line).is_some();
     if let Some(nth) = lines.iter().position(is_tabbed) {
-        notes.add_cause(at(nth), "This line is indented with a tab, and YAML allows only spaces.".into());
+        let text =
+            "This line is indented with a tab, and YAML allows only spaces: two more than the key that it is under.";
+        notes.add_cause(at(nth), text.into());
+        // Anywhere but first in a block, the depth would be a guess.
+        if let Some(above) = lines[..nth].last().and_then(|line| key_line(line)).filter(|above| !above.has_value) {
+            let written = lines[nth].split(':').next().unwrap_or_default();
+            notes.correct(at(nth), written, &(" ".repeat(above.column + 2) + written.trim_start()));
+        }
     } else if let Some((nth, written)) = (0..lines.len()).find_map(|nth| Some((nth, unspaced(&lines, nth)?))) {
         notes.add_unspaced(at(nth), written);
     } else if let Some((nth, (own, above))) = (1..lines.len()).find_map(|nth| Some((nth, out_of_line(&lines, nth)?))) {
