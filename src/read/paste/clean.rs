@@ -19,7 +19,7 @@ impl Line<'_> {
     }
 
     pub fn indent(&self) -> usize {
-        self.text.len() - self.text.trim_start().len()
+        indent(&self.text)
     }
 
     pub fn is_blank(&self) -> bool {
@@ -49,12 +49,16 @@ impl Line<'_> {
     }
 }
 
+pub fn indent(text: &str) -> usize {
+    text.len() - text.trim_start().len()
+}
+
 pub fn clean(text: &str, start: Place) -> Vec<Line<'_>> {
     let mut lines = Vec::new();
     let mut fence_pending = false;
     for (offset, raw) in text.split('\n').enumerate() {
         let (text, opens, closes) = unwrap_line(raw);
-        let column = text.len() - text.trim_start().len() + 1;
+        let column = indent(&text) + 1;
         lines.push(Line {
             text,
             at: Place::new(start.file, start.line + offset as u32, column),

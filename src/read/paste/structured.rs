@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::clean::Line;
+use super::clean::{Line, indent};
 use super::{Command, pattern};
 use crate::cluster::*;
 use crate::limits;
@@ -139,7 +139,6 @@ impl Document {
 
     /// The lines of each entry under a leftmost `items:`.
     fn items(&self) -> Vec<Range<usize>> {
-        let indent = |text: &str| text.len() - text.trim_start().len();
         let (mut items, mut floor) = (Vec::<Range<usize>>::new(), None);
         let lines = self.texts.iter().enumerate().skip_while(|(_, text)| text.trim_end() != "items:").skip(1);
         for (nth, text) in lines.filter(|(_, text)| !text.trim().is_empty() && !text.trim_start().starts_with('#')) {
