@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Matrix, Report};
+use crate::render::{Matrix, Report};
 use crate::session::{Goal, Judgement, LinkOptions, Opened, Question, Shared};
 
 #[derive(Serialize, Deserialize)]

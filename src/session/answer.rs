@@ -7,15 +7,13 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Extent, Question, Session, version};
-use crate::cluster::*;
-use crate::diagnose::fix::{Draft, changed_world};
-use crate::diagnose::{Case, Examiner, Outcome, Source, Subject, WhatIf, judge, subjects, write_out_waived};
+use crate::explain::fix::{Draft, changed_world};
+use crate::explain::{Case, Examiner, Outcome, Source, Subject, WhatIf, judge, subjects, write_out_waived};
+use crate::input::Note;
 use crate::limits;
-use crate::order::Order;
-use crate::read::Note;
-use crate::report::{Diagnosis, Matrix, NOT_EXAMINED, Report, Timings, cause_key, matrix};
-use crate::schedule::World;
-use crate::write;
+use crate::model::*;
+use crate::render::{Diagnosis, Matrix, NOT_EXAMINED, Report, Timings, cause_key, manifest, matrix};
+use crate::scheduler::World;
 
 /// Beyond this many node verdicts in all, only the leaders of each cause list their nodes.
 const MOST_NODE_VERDICTS: usize = 20_000;
@@ -105,14 +103,16 @@ impl Session {
         let foreign =
             foreign.iter().map(|key| format!("# Left out, which takes more than a change to the pod: {key}\n"));
         let revisions = draft.revisions(&world.cluster);
-        let is_changed = |revision: &write::Revision| revision.before != revision.after;
+        let is_changed = |revision: &manifest::Revision| revision.before != revision.after;
         let deleted = revisions
             .iter()
             .filter(|r| r.after.is_none())
             .filter_map(|r| r.before.as_ref())
             .map(|pod| format!("# Deleted: pod {}\n", pod["metadata"]["name"]));
         deleted.chain(foreign).collect::<String>()
-            + &write::documents(&revisions.into_iter().filter(is_changed).filter_map(|r| r.after).collect::<Vec<_>>())
+            + &manifest::documents(
+                &revisions.into_iter().filter(is_changed).filter_map(|r| r.after).collect::<Vec<_>>(),
+            )
     }
 
     /// The subject that the question names, or else the most relevant one.
@@ -256,7 +256,7 @@ fn survey(
             .written(&world.cluster)
             .filter(|pod| matches!(subject.source, Source::Pod(_)) && all.len() > 1 && pod.owner.is_some())
             .map(|pod| {
-                let mut written = write::pod(pod);
+                let mut written = manifest::pod(pod);
                 written["metadata"]["name"].take();
                 (written.to_string(), said.get(&subject.id))
             });
@@ -305,7 +305,7 @@ fn survey(
 fn sort(entries: &mut [Entry]) {
     let mut sizes = FxHashMap::<String, usize>::default();
     entries.iter().for_each(|entry| *sizes.entry(entry.key.clone()).or_default() += 1);
-    entries.order_by(|entry| {
+    entries.sort_by_cached_key(|entry| {
         let is_manifest = entry.rank.form.0 == Form::Manifest;
         (entry.rank, is_manifest.then(|| (Reverse(sizes[&entry.key]), entry.subject.id)))
     });

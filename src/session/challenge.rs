@@ -4,11 +4,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Question, Session};
-use crate::diagnose::Outcome;
+use crate::explain::Outcome;
+use crate::input::Severity;
 use crate::quote::code;
-use crate::read::Severity;
-use crate::report::Diagnosis;
-use crate::write;
+use crate::render::{Diagnosis, manifest};
 
 /// The `goal` of a lesson; `docs/lessons.md` explains each field.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,7 +60,7 @@ impl Goal {
         if let Some(note) = after.reading().notes.iter().find(|note| note.severity < Severity::Info) {
             return Err(format!("Line {}: {}", note.at.line, note.text));
         }
-        let (old, new) = (write::all(&before.reading().cluster), write::all(&after.reading().cluster));
+        let (old, new) = (manifest::all(&before.reading().cluster), manifest::all(&after.reading().cluster));
         for object in old.iter().filter(|object| object["kind"] != "Event") {
             let own = address(object);
             let twin = new
@@ -82,7 +81,7 @@ impl Goal {
             self.unchanged.iter().find(|guard| object["kind"] == guard.object.as_str() && guard.field.is_empty())
         });
         closed.map_or(Ok(()), |guard| Err(guard.because.clone()))?;
-        let is_overfull = |load: &crate::schedule::Load| {
+        let is_overfull = |load: &crate::scheduler::Load| {
             load.requested.iter().any(|(resource, amount)| amount > load.allocatable.get(resource))
         };
         let world = after.world(&question);

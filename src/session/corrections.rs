@@ -2,11 +2,11 @@
 
 use super::Session;
 use super::fixes::{Texts, hunks};
-use crate::diagnose::fix::NO_COST;
-use crate::diagnose::{Case, Outcome};
+use crate::explain::fix::NO_COST;
+use crate::explain::{Case, Outcome};
+use crate::input::Note;
 use crate::quote::code;
-use crate::read::Note;
-use crate::report::{Fix, mistakes, refused_line};
+use crate::render::{Fix, mistakes, refused_line};
 
 impl Session {
     pub(super) fn corrections(&self, case: &Case, notes: &[Note]) -> Vec<(Fix, Texts)> {

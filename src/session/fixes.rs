@@ -5,17 +5,21 @@ use std::rc::Rc;
 use diffy::DiffOptions;
 
 use super::{Question, Session, build_world};
-use crate::cluster::*;
-use crate::diagnose::fix::{self, Fix, Kind, NO_COST, has_kind};
-use crate::diagnose::{Case, Examiner, Outcome, Subject, twins};
+use crate::explain::fix::{
+    Fix, Kind, NO_COST, has_kind, {self},
+};
+use crate::explain::{Case, Examiner, Outcome, Subject, twins};
+use crate::input::{EDITED_MARK, Note};
 use crate::limits;
-use crate::order::Order;
+use crate::model::*;
 use crate::quote::argument;
-use crate::read::manifest::OWN_KEY;
-use crate::read::{EDITED_MARK, Note};
-use crate::report::{self, Diagnosis, fix_result, mistakes, refused_line};
-use crate::schedule::World;
-use crate::write::{self, Revision};
+use crate::render::manifest::{
+    Revision, {self},
+};
+use crate::render::{
+    Diagnosis, fix_result, mistakes, refused_line, {self},
+};
+use crate::scheduler::World;
 
 pub(super) type Texts = Vec<(u16, String)>;
 
@@ -34,13 +38,13 @@ impl Session {
         diagnosis.add_fixes(case, fixes.into_iter().map(|fix| fix.0).collect(), cut_short);
     }
 
-    fn checked_fixes(&self, world: &Rc<World>, case: &Case, notes: &[Note]) -> (Vec<(report::Fix, Texts)>, bool) {
+    fn checked_fixes(&self, world: &Rc<World>, case: &Case, notes: &[Note]) -> (Vec<(render::Fix, Texts)>, bool) {
         let needs_fixing = case.outcome.is_blocked()
             || case.outcome == Outcome::Unknown && !fix::evident_slips(case).is_empty()
             || case.cannot_roll_out();
         let (fixes, cut_short) = if needs_fixing { fix::search(world, case, &[]) } else { Default::default() };
         let mut checked: Vec<_> = fixes.iter().map(|fix| self.check(world, case, fix)).collect();
-        checked.order_by(|fix| !fix.0.verified);
+        checked.sort_by_cached_key(|fix| !fix.0.verified);
         if let Some(line) = refused_line(case, notes) {
             checked
                 .iter_mut()
@@ -52,7 +56,7 @@ impl Session {
         (checked, cut_short)
     }
 
-    fn check(&self, world: &World, case: &Case, fix: &Fix) -> (report::Fix, Texts) {
+    fn check(&self, world: &World, case: &Case, fix: &Fix) -> (render::Fix, Texts) {
         let revisions = || fix.draft.revisions(&world.cluster);
         // Reading a streamed file again would take too long, so there the changed model stands for it.
         let reread = |texts: &Texts| {
@@ -97,7 +101,7 @@ impl Session {
                 new.match_indices("\n---\n").nth(old.matches("\n---\n").count()).map_or(new.len(), |found| found.0 + 1);
             hunks(&old, &new[..added]) + &hunks("", &without_own_notes(&new[added..]))
         };
-        let report = report::Fix {
+        let report = render::Fix {
             title: fix.title(case),
             verified: result.outcome == Outcome::Schedulable && !(case.cannot_roll_out() && result.cannot_roll_out()),
             partial: result.shortfall().is_some(),
@@ -107,7 +111,7 @@ impl Session {
                 texts.iter().map(diff).collect()
             } else {
                 // The text gains whole documents, in which the change itself would be lost.
-                let yaml = |object: &Option<_>| object.as_ref().map(write::yaml).unwrap_or_default();
+                let yaml = |object: &Option<_>| object.as_ref().map(manifest::yaml).unwrap_or_default();
                 let mut changes: Vec<_> =
                     revisions().iter().map(|revision| hunks(&yaml(&revision.before), &yaml(&revision.after))).collect();
                 changes.dedup();
@@ -128,7 +132,7 @@ impl Session {
                     position == last || in_place && revision.at.is_known() && revision.at.file == *file
                 })
                 .collect();
-            *text = write::edit(text, &own, |at| in_place && at.file == *file && self.is_editable(at));
+            *text = manifest::edit(text, &own, |at| in_place && at.file == *file && self.is_editable(at));
             if position == last && !world.cluster.events.is_empty() {
                 text.extend([EDITED_MARK, "\n"]);
             }
@@ -148,7 +152,7 @@ impl Session {
 fn restarted_replicas(case: &Case, fix: &Fix, has_command: bool) -> Option<usize> {
     use WorkloadKind::*;
     let rolls = matches!(implied_workload(case.pod()).0, Deployment | StatefulSet | DaemonSet);
-    let written = |subject: Subject, cluster| subject.written(cluster).map(write::pod);
+    let written = |subject: Subject, cluster| subject.written(cluster).map(manifest::pod);
     let is_changed = written(case.subject, &case.world.cluster) != written(fix.draft.subject(), &fix.draft.cluster);
     let is_patched = has_command && is_changed && !fix.only_readmits();
     Some(twins::running(case).count()).filter(|&running| rolls && is_patched && running > 0)
@@ -180,7 +184,7 @@ fn commands(world: &World, case: &Case, fix: &Fix) -> Option<String> {
     let is_rollout = has_kind(&fix.remedies, Kind::FreesRollout);
     let (deletions, changes): (Vec<_>, Vec<_>) =
         revisions.iter().partition(|revision| revision.after.is_none() && (is_rollout || case.pod().owner.is_some()));
-    let mut commands: Vec<_> = changes.into_iter().filter_map(write::command).filter(|c| !c.is_empty()).collect();
+    let mut commands: Vec<_> = changes.into_iter().filter_map(manifest::command).filter(|c| !c.is_empty()).collect();
     if let Some((before, after)) =
         case.subject.written(&world.cluster).zip(fix.draft.subject().written(&fix.draft.cluster))
     {
@@ -194,18 +198,18 @@ fn commands(world: &World, case: &Case, fix: &Fix) -> Option<String> {
         let owner = pasted.or(implied.map(|(kind, own)| (kind, before.id().sibling(own))));
         let stuck = (case.subject.kind == "Pod" && case.outcome != Outcome::NotCreated).then(|| before.id());
         commands.extend(match stuck.filter(|_| fix.only_readmits() && owner.is_some()) {
-            Some(pod) => Some(write::deletion(pod)),
-            None => write::pod_command(before, after, owner, stuck),
+            Some(pod) => Some(manifest::deletion(pod)),
+            None => manifest::pod_command(before, after, owner, stuck),
         });
         // A controller that does not replace this stuck pod does not replace its twins either.
         if let Some((last, pod)) = commands.last_mut().zip(stuck)
-            && last.ends_with(&write::deletion(pod))
+            && last.ends_with(&manifest::deletion(pod))
         {
             last.extend(
                 twins::twins(case).take(limits::FIXED_TWINS).map(|twin| format!(" {}", argument(twin.id().name))),
             );
         }
     }
-    commands.extend(deletions.into_iter().filter(|_| !is_rollout).filter_map(write::command));
+    commands.extend(deletions.into_iter().filter(|_| !is_rollout).filter_map(manifest::command));
     (!commands.is_empty()).then(|| commands.join("\n"))
 }

@@ -8,16 +8,15 @@ mod sharing;
 
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-
 pub use challenge::{Goal, Judgement};
+use serde::{Deserialize, Serialize};
 pub use sharing::{LinkOptions, Opened, Shared, is_link, open_link};
 
-use crate::cluster::{Place, Version};
-use crate::diagnose::WhatIf;
+use crate::explain::WhatIf;
+use crate::input::{Decoder, Reading, Sightings, Stream};
 use crate::limits;
-use crate::read::{Decoder, Reading, Sightings, Stream};
-use crate::schedule::{NEWEST_CHECKED, Rules, World};
+use crate::model::{Place, Version};
+use crate::scheduler::{NEWEST_CHECKED, Rules, World};
 
 /// Share links store this, so fields can be added but not renamed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

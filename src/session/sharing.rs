@@ -4,11 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::answer::other_causes;
 use super::{Question, Session};
-use crate::cluster::Cluster;
-use crate::diagnose::{Case, Examiner, WhatIf};
-use crate::order::Order;
-use crate::report::{Diagnosis, refused_line};
-use crate::{limits, share, write};
+use crate::explain::{Case, Examiner, WhatIf};
+use crate::model::Cluster;
+use crate::render::{Diagnosis, manifest, refused_line};
+use crate::{limits, share};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shared {
@@ -38,7 +37,7 @@ pub fn is_link(text: &str) -> bool {
 /// `None` if the text is not a link.
 pub fn open_link(text: &str) -> Option<Result<Opened, String>> {
     let payload = share::decode::<Question>(share::find(text)?);
-    Some(payload.map(|payload| Opened { text: write::documents(&payload.objects), question: payload.question }))
+    Some(payload.map(|payload| Opened { text: manifest::documents(&payload.objects), question: payload.question }))
 }
 
 /// What must survive. Names are left out, since they may be replaced.
@@ -50,7 +49,7 @@ fn fingerprint(case: &Case) -> impl PartialEq + use<> {
         .enumerate()
         .map(|(node, fit)| (*fit, case.attempt.columns.iter().filter(|c| c.unmet(node)).count()))
         .collect();
-    verdicts.order();
+    verdicts.sort();
     (
         case.outcome,
         verdicts,
@@ -79,7 +78,7 @@ struct Trial {
 impl Trial {
     fn new(mut clusters: Vec<Cluster>, question: &Question, options: &LinkOptions, case: &Case) -> Option<Self> {
         share::redact(&mut clusters);
-        let mut objects = share::unite(clusters.iter().map(write::all).collect());
+        let mut objects = share::unite(clusters.iter().map(manifest::all).collect());
         let mut asked = serde_json::to_value(question).ok()?;
         if options.anonymise {
             let signals = clusters.iter().flat_map(|cluster| &cluster.events).filter_map(|event| event.signal());

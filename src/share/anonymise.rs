@@ -68,7 +68,7 @@ impl Pseudonyms {
         if word.is_empty()
             || PUBLIC_WORDS.contains(&word)
             || word.len() < 3 && word.parse::<u8>().is_ok()
-            || crate::cluster::Quantity::parse(word).is_some() && word.ends_with('i')
+            || crate::model::Quantity::parse(word).is_some() && word.ends_with('i')
         {
             return word.into();
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::limits;
-use crate::read::manifest::OWN_KEY;
+use crate::model::*;
 
 const DICTIONARY: &[u8] = include_bytes!("dictionary-1.txt");
 const ROUTES: [&str; 3] = ["#/s/", "#/exercise/", "#/embed/s/"];

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::cluster::*;
+use crate::model::*;
 
 /// Replaces addresses and handles, which matter only in being equal or not.
 pub fn redact(clusters: &mut [Cluster]) {

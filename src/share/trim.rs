@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use crate::cluster::*;
-use crate::diagnose::fix::near_miss;
-use crate::diagnose::growth::pools;
-use crate::diagnose::{Case, nearest_nodes, twins};
+use crate::explain::fix::near_miss;
+use crate::explain::growth::pools;
+use crate::explain::{Case, nearest_nodes, twins};
 use crate::limits;
-use crate::schedule::filters::inter_pod_affinity::{matches, matches_labels};
-use crate::schedule::filters::pod_topology_spread::constraints;
-use crate::schedule::filters::volume_binding::claim_name;
-use crate::schedule::{Demand, World};
+use crate::model::*;
+use crate::scheduler::filters::inter_pod_affinity::{matches, matches_labels};
+use crate::scheduler::filters::pod_topology_spread::constraints;
+use crate::scheduler::filters::volume_binding::claim_name;
+use crate::scheduler::{Demand, World};
 
 /// With more running pods than this, those that matter only by their size become totals on their nodes.
 const MOST_BYSTANDERS: usize = 30;
@@ -135,7 +135,7 @@ fn fold_bystanders(world: &World, case: &Case, named: &[String], cluster: &mut C
         let is_kin = is_namesake || pod.shares_owner(other);
         let is_model_daemon = other.is_daemon() && world.host(position).is_some_and(|node| models.contains(&node));
         let is_scheduler =
-            other.id().name.contains("scheduler") && case.outcome == crate::diagnose::Outcome::NotAttempted;
+            other.id().name.contains("scheduler") && case.outcome == crate::explain::Outcome::NotAttempted;
         let is_near = !many || world.host(position) == nearest;
         other.id() == case.subject.id
             || keeps_twins && twins::are_twins(pod, other)

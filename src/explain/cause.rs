@@ -1,0 +1,198 @@
+//! Weighs the simulation against what the cluster said, and settles on an outcome.
+
+use super::conflict::{Conflict, conflicts};
+use super::hunch::{is_one_on_each_node, no_new_node, pending_claim, quoted_status, suspect, unlisted_claim};
+use super::testimony::{by_suspicion, node_count, same_rule};
+use super::{Case, Outcome};
+use crate::model::*;
+use crate::scheduler::admission::Refusal;
+use crate::scheduler::{Answer, Column, Demand, DeviceTrouble};
+
+#[derive(Clone)]
+pub enum Cause {
+    Placed,
+    Refused(Refusal),
+    RefusedInCluster(Event),
+    Gated,
+    NoScheduler,
+    NoNodes,
+    NodesNotJoined,
+    Conflict(Conflict),
+    /// The scheduler's own likeliest reason.
+    Reported(Tally),
+    /// A claim is Pending, and nothing else says why the pod is.
+    PendingClaim(Id),
+    /// Every node is ruled out unless the pod has a toleration that is not shown. Holds the likeliest column.
+    Suspect(usize),
+    /// The replicas are laid out as if something kept them apart.
+    OneOnEachNode,
+    /// Only an autoscaler has given a reason.
+    NoNewNode(Event, Reason),
+    /// The pod's claim is not among the claims that were pasted.
+    UnlistedClaim(Name),
+    PendingDevices(Event),
+    /// Nothing but prose, which quotes a node's status.
+    QuotedNodeStatus(Event),
+    NoEligibleNode,
+    /// The simulation and the scheduler's event cannot both be right about the cluster as it is.
+    Disagreement,
+    Fits,
+    Undecided,
+}
+
+pub(super) fn decide(case: &Case) -> (Outcome, Vec<Cause>) {
+    let (pod, cluster) = (case.pod(), &case.world.cluster);
+    let said = |signal: Signal| case.events.iter().any(|event| event.is(signal));
+    if is_placed(case) {
+        return (Outcome::AlreadyScheduled, vec![Cause::Placed]);
+    }
+    if let Some(refusal) = &case.admitted.refusal {
+        return (Outcome::NotCreated, vec![Cause::Refused(refusal.clone())]);
+    }
+    let refusals = case.events.iter().filter(|event| event.is_refusal());
+    if let Some(event) =
+        refusals.max_by_key(|event| !event.is(Signal::OtherRefusal)).filter(|_| case.census().is_none())
+    {
+        return (Outcome::NotCreated, vec![Cause::RefusedInCluster(event.clone())]);
+    }
+    let (outcome, mut causes) = filters(case);
+    let tried = case.census().is_some() || said(Signal::Waiting) || said(Signal::NoNodes);
+    // The status lags behind when the last gate is removed.
+    let is_dumped = pod.meta.live && pod.meta.form == Form::Manifest && pod.shown.has(Aspect::Gates);
+    let shows_gate =
+        !is_dumped && (said(Signal::Gated) || pod.status.waiting.is_some_and(|word| word == "SchedulingGated"));
+    let is_queued = said(Signal::Queued)
+        || pod.labels().value_of("kueue.x-k8s.io/managed").is_some() && !pod.shown.has(Aspect::Gates);
+    let waits_for_claim = causes.iter().any(|cause| matches!(cause, Cause::Conflict(c) if matches!(case.attempt.columns[c.blocker].demand, Demand::DeviceClaim(_, DeviceTrouble::Missing))));
+    let unseen = pod.status.never_attempted && !cluster.complete && outcome == Outcome::Unknown;
+    let first = if !pod.gates.is_empty() || !tried && (shows_gate || is_queued) {
+        Cause::Gated
+    } else if !tried
+        && (unseen
+            || !case.served && (cluster.complete || outcome == Outcome::Unknown && pod.meta.live)
+            || outcome == Outcome::Unknown && scheduler_is_down(case))
+    {
+        Cause::NoScheduler
+    } else if (said(Signal::NodeNotJoined) || said(Signal::LaunchFailed))
+        && outcome != Outcome::Schedulable
+        && !cluster.complete
+    {
+        causes.retain(|cause| !matches!(cause, Cause::Undecided));
+        causes.insert(0, Cause::NodesNotJoined);
+        return (Outcome::Unschedulable, causes);
+    } else if !case.served && !tried {
+        causes.retain(|cause| !matches!(cause, Cause::Undecided));
+        causes.insert(0, Cause::NoScheduler);
+        return (Outcome::Unknown, causes);
+    } else {
+        return (if waits_for_claim { Outcome::NotAttempted } else { outcome }, causes);
+    };
+    causes.retain(|cause| matches!(cause, Cause::Conflict(_) | Cause::PendingClaim(_)));
+    causes.insert(0, first);
+    (Outcome::NotAttempted, causes)
+}
+
+fn is_placed(case: &Case) -> bool {
+    let placing = |event: &Event| {
+        event.signal().is_some_and(|(signal, _)| signal == Signal::Scheduled || signal.is_from_kubelet())
+    };
+    let failing = |event: &Event| event.census().is_some();
+    let newest = case.events.iter().rev().find(|event| placing(event) || failing(event));
+    let shown_without_node =
+        case.pod().status.phase == Phase::Pending && case.pod().meta.form >= Form::Describe && case.census().is_some();
+    // Aggregated events share an age, and a pod never leaves its node.
+    let ever_placed =
+        case.events.iter().any(|event| placing(event) && event.about == case.subject.id) && case.subject.kind == "Pod";
+    case.pod().is_placed()
+        && (case.pod().meta.form > Form::Table
+            || case.census().is_none()
+            || ever_placed
+            || case.pod().status.phase == Phase::Starting)
+        || !shown_without_node
+            && (newest.is_some_and(placing) || ever_placed && case.pod().status.phase != Phase::Pending)
+}
+
+/// A pod of the default scheduler is pasted as failing, or the control plane calls it unhealthy.
+fn scheduler_is_down(case: &Case) -> bool {
+    let mut schedulers =
+        case.world.cluster.pods.iter().filter(|pod| pod.id().name.starts_with("kube-scheduler")).peekable();
+    let crashed = |pod: &std::rc::Rc<Pod>| pod.status.waiting.is_some_and(|word| word != "Running");
+    case.events.iter().any(|event| event.is(Signal::SchedulerDown))
+        || schedulers.peek().is_some() && schedulers.all(crashed)
+}
+
+fn filters(case: &Case) -> (Outcome, Vec<Cause>) {
+    let (cluster, nodes) = (&case.world.cluster, case.world.node_count());
+    let found = conflicts(case);
+    let simulated = || found.iter().cloned().map(Cause::Conflict);
+    let newest = case.events.iter().rev().find(|event| event.census().is_some() || event.is(Signal::NoNodes));
+    if nodes == 0 && (cluster.complete || newest.is_some_and(|event| event.is(Signal::NoNodes))) {
+        return (Outcome::Unschedulable, vec![Cause::NoNodes]);
+    }
+    if case.placement.as_ref().is_some_and(|placement| placement.wanted == 0) && nodes > 0 {
+        return (Outcome::Unschedulable, simulated().chain([Cause::NoEligibleNode]).collect());
+    }
+    let census = case.census().map(|found| found.1);
+    let blamed = census.and_then(|census| by_suspicion(census, case.pod()).first().copied());
+    let (Some(census), Some(blamed), false) = (census, blamed, cluster.complete) else {
+        let stale = census.is_some_and(|census| !found.first().is_some_and(|conflict| agrees(case, conflict, census)));
+        let disagreement = (stale && blamed.is_some()).then_some(Cause::Disagreement);
+        return match (case.attempt.fit(), pending_claim(case)) {
+            _ if !found.is_empty() => (Outcome::Unschedulable, simulated().chain(disagreement).collect()),
+            (Truth::Yes, _) if census.is_none() || cluster.complete => {
+                (Outcome::Schedulable, [Cause::Fits].into_iter().chain(disagreement).collect())
+            }
+            _ if newest.is_some_and(|event| event.is(Signal::NoNodes)) => {
+                (Outcome::Unschedulable, vec![Cause::NoNodes])
+            }
+            (_, Some(claim)) => (Outcome::Unknown, vec![Cause::PendingClaim(claim)]),
+            _ if let Some(cause) = no_new_node(case) => (Outcome::Unschedulable, vec![cause]),
+            _ if let Some(event) = case.events.iter().find(|event| event.is(Signal::DeviceClaimPending)) => {
+                (Outcome::Unknown, vec![Cause::PendingDevices(event.clone())])
+            }
+            _ if let Some(claim) = unlisted_claim(case) => (Outcome::Unknown, vec![Cause::UnlistedClaim(claim)]),
+            _ if let Some(event) = quoted_status(case) => (Outcome::Unknown, vec![Cause::QuotedNodeStatus(event)]),
+            (Truth::Unknown, _) if census.is_none() && is_one_on_each_node(case) => {
+                (Outcome::Unknown, vec![Cause::OneOnEachNode, Cause::Undecided])
+            }
+            (Truth::Unknown, _) if census.is_none() => {
+                (Outcome::Unknown, suspect(case).map(Cause::Suspect).into_iter().chain([Cause::Undecided]).collect())
+            }
+            _ => (if census.is_some() { Outcome::Unschedulable } else { Outcome::Unknown }, vec![Cause::Undecided]),
+        };
+    };
+    let sees_all = |conflict: &Conflict| {
+        nodes as u32 >= node_count(census) || case.attempt.columns[conflict.blocker].veto.is_some()
+    };
+    if found.first().is_some_and(|conflict| sees_all(conflict) && agrees(case, conflict, census)) {
+        return (Outcome::Unschedulable, simulated().collect());
+    }
+    let also = found.iter().filter(|conflict| sees_all(conflict)).take(1).cloned().map(Cause::Conflict);
+    let disagreement = (case.attempt.fit() == Truth::Yes).then_some(Cause::Disagreement);
+    (Outcome::Unschedulable, [Cause::Reported(blamed.clone())].into_iter().chain(also).chain(disagreement).collect())
+}
+
+/// Whether the scheduler names the rule that the simulation blames. It counts each node under the first filter that
+/// fails, so it cannot name a volume's location if earlier ones fail everywhere.
+fn agrees(case: &Case, conflict: &Conflict, census: &Census) -> bool {
+    let (columns, blocker) = (&case.attempt.columns, &case.attempt.columns[conflict.blocker]);
+    let fails_earlier = |node: usize| columns.iter().any(|other| other.plugin < blocker.plugin && other.unmet(node));
+    let is_hidden = blocker.demand.is_volume_location() && (0..case.world.node_count()).all(fails_earlier);
+    names(census, blocker) || is_hidden && conflict.narrowing.iter().any(|&other| names(census, &columns[other]))
+}
+
+fn names(census: &Census, column: &Column) -> bool {
+    let reason =
+        column.answers.iter().find_map(|answer| if let Answer::Unmet(reason) = answer { Some(*reason) } else { None });
+    let is_claim = |reason: Reason| (Reason::ClaimMissing..=Reason::VolumeMissing).contains(&reason);
+    census.tallies.iter().any(|tally| match (&column.demand, reason) {
+        (Demand::Claim(..), _) => is_claim(tally.reason),
+        (Demand::Resource(resource, _), Some(Reason::Insufficient)) => {
+            tally.reason == Reason::Insufficient && (tally.detail.is_empty() || tally.detail == resource.as_str())
+        }
+        (Demand::Tolerate(taint), _) if taint.purpose() == Purpose::Cordon => {
+            matches!(tally.reason, Reason::Cordoned | Reason::Taint)
+        }
+        (_, reason) => reason.is_some_and(|reason| same_rule(reason, tally.reason)),
+    })
+}

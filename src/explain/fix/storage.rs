@@ -1,0 +1,250 @@
+//! Remedies for volumes and devices.
+
+use super::disturbs::*;
+use super::neighbours::evict;
+use super::{Draft, Remedy};
+use crate::explain::Case;
+use crate::model::*;
+use crate::quote::code;
+use crate::render::manifest::Target;
+use crate::scheduler::filters::dynamic_resources::{claims, options};
+use crate::scheduler::filters::volume_binding::{
+    Mismatch, bind, claim_name, claim_of, mismatch, volumes_of_class, waiting_claims,
+};
+use crate::scheduler::filters::volume_restrictions::{claim_users, holds_disk};
+use crate::scheduler::{ClaimTrouble, Demand, DeviceTrouble};
+
+const RECREATE: &str = "The claim must be deleted and created again.";
+
+pub fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
+    let (ask, world, pod) = (case.ask(), &case.world, case.pod());
+    let tenants = || world.loads[node].pods.iter().copied();
+    match *demand {
+        Demand::Disk(volume, _) => {
+            let disks = pod.volumes.iter().filter(|own| own.name == volume);
+            let held = |&other: &usize| {
+                disks
+                    .clone()
+                    .any(|own| matches!(&own.source, VolumeSource::Disk(disk) if holds_disk(world.pod(other), disk)))
+            };
+            evict(case, tenants().filter(held).collect()).into_iter().collect()
+        }
+        Demand::ExclusiveClaim(claim, _) => {
+            evict(case, claim_users(ask, claim)).into_iter().chain(scratch(case, claim)).collect()
+        }
+        Demand::VolumeSlots(_) => {
+            let attaches = |&other: &usize| world.pod(other).volumes.iter().any(Volume::is_storage);
+            let all: Vec<_> = tenants().filter(attaches).collect();
+            (1..=all.len()).filter_map(|count| evict(case, all[..count].to_vec())).collect()
+        }
+        Demand::Claim(claim, trouble, _) => {
+            for_claim(case, claim, trouble).into_iter().chain(scratch(case, claim)).collect()
+        }
+        Demand::VolumeAffinity { claim, .. } | Demand::VolumeZone { claim, .. } => {
+            scratch(case, claim).into_iter().collect()
+        }
+        Demand::VolumesToBind(_) => bind(world, &waiting_claims(ask), world.node(node))
+            .stuck
+            .map_or_else(Vec::new, |claim| for_waiting(case, claim, world.node(node))),
+        _ => for_devices(case, demand),
+    }
+}
+
+fn scratch(case: &Case, claim: Name) -> Option<Remedy> {
+    let volume = case.pod().volumes.iter().find(|volume| claim_name(case.pod(), volume) == Some(claim))?.name;
+    // A StatefulSet's claim template overrides a volume of the same name.
+    let is_from_template = case.pod().owner.is_some_and(|owner| owner.kind == "StatefulSet")
+        && claim == format!("{volume}-{}", case.pod().id().name).as_str();
+    (!is_from_template).then_some(())?;
+    let cost = "The pod starts without that data, and loses what it writes when it ends.";
+    Some(Remedy::on_pod(
+        A_SAFEGUARD,
+        format!("Use an `emptyDir` instead of the claim {}", code(claim)),
+        cost,
+        move |pod| {
+            pod.volumes.iter_mut().filter(|own| own.name == volume).for_each(|own| own.source = VolumeSource::Other);
+        },
+    ))
+}
+
+fn new_meta(id: Id) -> Meta {
+    Meta { id, form: Form::Manifest, labels: Labels::whole(Vec::new()), ..Meta::default() }
+}
+
+fn put_claim(draft: &mut Draft, claim: Claim) {
+    draft.touch(Target::Claim(claim.meta.id)).storage.claims.insert(claim.meta.id, claim);
+}
+
+fn put_volume(draft: &mut Draft, claim: &Claim, change: impl FnOnce(&mut PersistentVolume)) -> Name {
+    let own_name = name(&format!("{}-{}", claim.meta.id.namespace, claim.meta.id.name));
+    let mut volume = PersistentVolume {
+        meta: new_meta(Id::global(own_name)),
+        class: draft.cluster.storage.class_name(claim).unwrap_or_default(),
+        size: claim.size.unwrap_or_else(|| Quantity::from_bytes(1 << 30)),
+        access_modes: if claim.access_modes.is_empty() {
+            vec![name("ReadWriteOnce")]
+        } else {
+            claim.access_modes.clone()
+        },
+        block: claim.block,
+        phase: Some(name("Available")),
+        topology_shown: true,
+        ..PersistentVolume::default()
+    };
+    change(&mut volume);
+    draft.touch(Target::Volume(own_name)).storage.volumes.insert(own_name, volume);
+    own_name
+}
+
+/// Adds a volume, and binds the claim to it as the volume controller would.
+fn provide(draft: &mut Draft, claim: &Claim) {
+    let bound = Some(name("Bound"));
+    let volume = put_volume(draft, claim, |volume| (volume.claim, volume.phase) = (Some(claim.meta.id), bound));
+    put_claim(draft, Claim { volume: Some(volume), bind_completed: true, phase: bound, ..claim.clone() });
+}
+
+fn for_claim(case: &Case, own: Name, trouble: ClaimTrouble) -> Vec<Remedy> {
+    let (storage, id) = (&case.world.cluster.storage, case.pod().id().sibling(own));
+    let lazy = storage
+        .classes
+        .values()
+        .filter(|class| class.waits_for_pod == Some(true) && class.provisioner != NO_PROVISIONER);
+    let lazy = lazy.max_by_key(|class| class.is_default).map(|class| class.meta.id.name);
+    let by_hand = "The volume shown is a `hostPath` placeholder: point it at real storage.";
+    let existing = case
+        .pod()
+        .volumes
+        .iter()
+        .filter_map(|volume| claim_of(&case.world, case.pod(), volume))
+        .find(|claim| claim.meta.id == id);
+    match (trouble, existing.cloned()) {
+        (ClaimTrouble::Missing, _) => {
+            let twin = storage.claims.values().find(|claim| claim.meta.id.name == own);
+            let size = twin.and_then(|twin| twin.size).or(Some(Quantity::from_bytes(1 << 30)));
+            let claim = Claim {
+                meta: new_meta(id),
+                class: lazy.or(Some(Name::default())),
+                size,
+                access_modes: vec![name("ReadWriteOnce")],
+                ..Claim::default()
+            };
+            let title = format!("Create the claim {} in {}", code(own), code(id.namespace));
+            vec![match lazy {
+                Some(_) => {
+                    Remedy::new(THE_NAMESPACE, title, "It starts empty. Set the size that you need.", move |draft| {
+                        put_claim(draft, claim.clone())
+                    })
+                }
+                None => {
+                    Remedy::new(THE_NAMESPACE, title + ", with a volume", by_hand, move |draft| provide(draft, &claim))
+                }
+            }]
+        }
+        (ClaimTrouble::Unbound, Some(claim)) => {
+            let reclassed = lazy.map(|class| {
+                let claim = Claim { class: Some(class), ..claim.clone() };
+                Remedy::new(
+                    THE_NAMESPACE,
+                    format!("Give the claim {} the storage class {}", code(own), code(class)),
+                    RECREATE,
+                    move |draft| put_claim(draft, claim.clone()),
+                )
+            });
+            let provided =
+                Remedy::new(A_NODE, format!("Provide a volume for the claim {}", code(own)), by_hand, move |draft| {
+                    provide(draft, &claim)
+                });
+            reclassed.into_iter().chain([provided]).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn for_waiting(case: &Case, claim: &Claim, node: &Node) -> Vec<Remedy> {
+    let (own, mut remedies) = (code(claim.meta.id.name), Vec::new());
+    let too_small =
+        volumes_of_class(&case.world, claim).filter(|volume| mismatch(volume, claim) == Some(Mismatch::TooSmall));
+    if let Some(size) = too_small.map(|volume| volume.size).max() {
+        let smaller = Claim { size: Some(size), ..claim.clone() };
+        remedies.push(Remedy::new(
+            THE_PODS_INTENT,
+            format!("Ask for {} in the claim {own}", code(size)),
+            RECREATE,
+            move |draft| {
+                draft.workload(|workload| {
+                    workload
+                        .claim_templates
+                        .iter_mut()
+                        .for_each(|template| template.size = template.size.min(smaller.size))
+                });
+                if draft.cluster.storage.claims.contains_key(&smaller.meta.id) {
+                    put_claim(draft, smaller.clone());
+                }
+            },
+        ));
+    }
+    if let Some(host) = node.labels().label(name(HOSTNAME)) {
+        let terms = vec![NodeTerm { expressions: vec![Requirement::equal_to(host)], fields: Vec::new() }];
+        let (claim, affinity) = (claim.clone(), NodeAffinity { terms, at: Place::default() });
+        let cost =
+            "The volume shown is a `hostPath` placeholder: point it at a real disk. It ties the pod to that node.";
+        remedies.push(Remedy::new(
+            A_NODE,
+            format!("Provide a volume on {} for the claim {own}", code(node.name())),
+            cost,
+            move |draft| {
+                put_volume(draft, &claim, |volume| volume.affinity = Some(affinity.clone()));
+            },
+        ));
+    }
+    remedies.into_iter().chain(scratch(case, claim.meta.id.name)).collect()
+}
+
+fn for_devices(case: &Case, demand: &Demand) -> Vec<Remedy> {
+    let cost = "Only if the pod can do its work without. Remove `resources.claims` from its containers too.";
+    let mut remedies =
+        vec![Remedy::on_pod(A_SAFEGUARD, "Stop claiming devices", cost, |pod| pod.device_claims.clear())];
+    let devices = &case.world.cluster.devices;
+    for claim in claims(case.ask())
+        .into_iter()
+        .filter_map(|entry| entry.1)
+        .filter(|claim| devices.claims.contains_key(&claim.meta.id))
+    {
+        let mut propose = |disturbance, title: String, change: &dyn Fn(&mut DeviceOption)| {
+            let mut changed = claim.clone();
+            changed.requests.iter_mut().flat_map(|request| &mut request.options).for_each(change);
+            remedies.push(Remedy::new(disturbance, title, RECREATE, move |draft| {
+                draft
+                    .touch(Target::DeviceClaim(changed.meta.id))
+                    .devices
+                    .claims
+                    .insert(changed.meta.id, changed.clone());
+            }));
+        };
+        let own = code(claim.meta.id.name);
+        match (demand, devices.classes.keys().next()) {
+            (&Demand::DeviceClaim(_, DeviceTrouble::NoClass(absent)), Some(&class)) => {
+                let title = format!("Use the device class {} in the claim {own}", code(class));
+                propose(THE_POD, title, &|option| {
+                    option.class = if option.class == absent { class } else { option.class }
+                });
+            }
+            (Demand::Devices(_), _) => {
+                if options(claim).any(|(_, option)| option.count != Some(1)) {
+                    propose(THE_PODS_INTENT, format!("Ask for one device in the claim {own}"), &|option| {
+                        option.count = Some(1)
+                    });
+                }
+                if options(claim).any(|(_, option)| !option.selectors.is_empty()) {
+                    propose(
+                        THE_PODS_INTENT + 1,
+                        format!("Accept any device of the class in the claim {own}"),
+                        &|option| option.selectors.clear(),
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+    remedies
+}

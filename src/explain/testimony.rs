@@ -1,0 +1,121 @@
+//! What the cluster said about a subject, and which of the scheduler's reasons is the one that matters.
+
+use std::cmp::Reverse;
+
+use super::{Source, Subject};
+use crate::model::*;
+
+/// One is the other, or was made by it.
+pub fn is_related(one: Id, other: Id) -> bool {
+    let made_by = |child: Name, parent: Name| {
+        child.strip_prefix(parent.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+    };
+    // A generated suffix is an ordinal, or a hash without vowels.
+    let is_generated = |tail: &str| tail.contains(char::is_numeric) || !tail.contains(['a', 'e', 'i', 'o', 'u', 'y']);
+    let family = |own: Name| {
+        own.as_str().rsplit_once('-').filter(|split| is_generated(split.1)).map_or(own.as_str(), |(stem, _)| stem)
+    };
+    let kin = made_by(one.name, other.name)
+        || made_by(other.name, one.name)
+        || other.name.contains('-') && family(one.name) == family(other.name);
+    one.namespace == other.namespace && !one.name.is_empty() && !other.name.is_empty() && kin
+}
+
+/// The newest comes last.
+pub fn about(cluster: &Cluster, subject: &Subject) -> Vec<Event> {
+    let exists = matches!(subject.source, Source::Pod(position) if cluster.pods[position].meta.live);
+    let concerns = |event: &&Event| match event.signal().map(|signal| signal.0) {
+        Some(signal) if signal.is_refusal() => {
+            !exists
+                && (event.about.name.is_empty() || subject.id.name.is_empty() || is_related(subject.id, event.about))
+        }
+        Some(signal) if signal.is_about_claim() => true,
+        // These are about the cluster, whichever pod they came up with.
+        Some(Signal::NodeNotJoined | Signal::SchedulerDown | Signal::NoNodes | Signal::QuotedNodeStatus) => true,
+        _ => event.about == subject.id || event.about.name.is_empty(),
+    };
+    let mut events: Vec<_> = cluster.events.iter().filter(concerns).cloned().collect();
+    let counts_nodes =
+        |event: &Event| event.census().map(|census| (!census.tallies.is_empty(), census.nodes.is_some()));
+    // An event with an age is better evidence than a quotation, and a whole message better than a piece.
+    events.sort_by_cached_key(|event| {
+        (
+            counts_nodes(event).is_none_or(|c| c.0),
+            event.age.map(Reverse),
+            counts_nodes(event).is_none_or(|c| c.1),
+            event.at,
+        )
+    });
+    events
+}
+
+/// How many nodes the scheduler tried. Old wordings do not say, but their counts give a floor.
+pub fn node_count(census: &Census) -> u32 {
+    census.nodes.unwrap_or_else(|| census.tallies.iter().filter_map(|tally| tally.count).fold(0, u32::saturating_add))
+}
+
+/// The reasons, the likeliest blocker first. Nodes that got furthest through the filters are the nearest misses.
+pub fn by_suspicion<'a>(census: &'a Census, pod: &Pod) -> Vec<&'a Tally> {
+    let targeted = |tally: &Tally| {
+        let words = [tally.detail, tally.value];
+        let selected = pod
+            .node_selector
+            .iter()
+            .map(Requirement::equal_to)
+            .chain(pod.node_affinity.iter().flat_map(|a| a.requirements().cloned()));
+        let is_control_plane = |key: &str| Purpose::of(key) == Purpose::ControlPlane;
+        is_control_plane(&tally.detail) && pod.tolerations.iter().any(|own| is_control_plane(&own.key))
+            || selected.into_iter().any(|r| {
+                r.key == tally.detail
+                    || r.values.iter().any(|value| *value != "true" && !value.is_empty() && words.contains(value))
+            })
+    };
+    let suspicion = |tally: &Tally| match tally.reason {
+        Reason::NodeName => 1,
+        Reason::Taint if targeted(tally) => 7,
+        Reason::Taint => match Purpose::of(&tally.detail) {
+            Purpose::ControlPlane if census.old_order => 5,
+            Purpose::ControlPlane => 0,
+            Purpose::Leaving => 2,
+            Purpose::Reserved if census.old_order => 6,
+            Purpose::Reserved => 3,
+            Purpose::Unhealthy | Purpose::Cordon | Purpose::Startup => 8,
+        },
+        Reason::NodeAffinity | Reason::EnforcedAffinity => 4,
+        Reason::Cordoned | Reason::NotReady => 9,
+        // A device that most nodes lack sorts nodes as a selector does.
+        Reason::Insufficient if census.old_order && tally.detail.contains('/') => 4,
+        // The pods that it must be near, if there are any, are on the nodes that an earlier rule turned down.
+        Reason::PodAffinity => 10,
+        Reason::ExistingAntiAffinity => 10 + Reason::PodAffinity as u8,
+        reason => 10 + reason as u8,
+    };
+    let everywhere = |tally: &Tally| tally.count.is_none() || tally.count == census.nodes;
+    let mut tallies: Vec<_> = census.tallies.iter().collect();
+    tallies.sort_by_cached_key(|tally| {
+        Reverse((
+            everywhere(tally),
+            suspicion(tally),
+            tally.count,
+            tally.detail.contains('/') && tally.reason == Reason::Insufficient,
+        ))
+    });
+    tallies
+}
+
+/// Whether two reasons are about the same rule.
+pub fn same_rule(one: Reason, other: Reason) -> bool {
+    use Reason::*;
+    let family = |reason| match reason {
+        NotReady => Taint,
+        NodeName | EnforcedAffinity => NodeAffinity,
+        VolumeZone => VolumeAffinity,
+        SpreadLabel => Spread,
+        NoStorageCapacity => NoVolumeToBind,
+        ExistingAntiAffinity => PodAntiAffinity,
+        DevicesElsewhere | NoDevices => DeviceClaim,
+        other => other,
+    };
+    let vague = |a, b| a == AnyPodAffinity && matches!(family(b), PodAffinity | PodAntiAffinity);
+    family(one) == family(other) || vague(one, other) || vague(other, one)
+}

@@ -1,0 +1,4 @@
+//! Typed access to YAML and JSON, and the pieces that many kinds share.
+
+pub mod field;
+pub mod parts;

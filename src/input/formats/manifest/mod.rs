@@ -1,0 +1,214 @@
+//! Kubernetes objects, from a value tree into the model.
+
+mod config;
+mod devices;
+mod fragment;
+mod mistakes;
+mod node;
+mod pod;
+mod policy;
+mod storage;
+mod workload;
+
+use std::rc::Rc;
+
+use crate::input::fields::field::{Field, nearest};
+use crate::input::messages::signals;
+use crate::input::notes::Harm;
+use crate::input::segment::command::Command;
+use crate::input::syntax::{Value, yaml};
+use crate::input::{Findings, Sightings, note_syntax_error};
+use crate::model::*;
+use crate::quote::code;
+
+/// Reads an object, a list of them, or a fragment. Returns what it was, or `None` if it meant nothing.
+pub fn read(value: &Value, form: Form, command: &Command, into: &mut Sightings) -> Option<Name> {
+    let object = Field::root(value, &into.notes);
+    let items = value.get("items").map_or(value.items(), Value::items);
+    let kind = object.peek("kind").name_if_rendered();
+    let listed_kind =
+        kind.and_then(|kind| kind.as_str().strip_suffix("List")).filter(|kind| !kind.is_empty()).map(name);
+    let is_object = |item: &Value| item.get("kind").is_some() && item.get("name").is_none() || listed_kind.is_some();
+    if value.get("items").is_some() && items.is_empty() && kind.is_some() {
+        return kind;
+    }
+    if items.iter().any(is_object) {
+        for item in items {
+            read_object(item, listed_kind, form, command, into);
+        }
+        return Some(name("List"));
+    }
+    read_object(value, None, form, command, into)
+}
+
+/// `implied` is the kind of a typed list's items, which need not state it.
+pub fn read_object(
+    value: &Value,
+    implied: Option<Name>,
+    form: Form,
+    command: &Command,
+    into: &mut Sightings,
+) -> Option<Name> {
+    let Sightings { found, notes, unneeded, .. } = into;
+    let object = Field::root(value, notes);
+    let Some(kind) = object.peek("kind").name_if_rendered().or(implied) else {
+        return fragment::read(object, command, found);
+    };
+    let kind = intended_kind(object, kind);
+    if !read_kind(object, &kind, form, found) {
+        let is_custom = !object.peek("apiVersion").is("v1");
+        if !(is_custom && fragment::read_custom(object, found)) {
+            *unneeded.entry(kind).or_default() += 1;
+        }
+    }
+    Some(kind)
+}
+
+/// The API server knows no `pod` or `Deploymnet`, but it is plain what was meant.
+fn intended_kind(object: Field, written: Name) -> Name {
+    const COMMON: &[&str] = &[
+        "Pod",
+        "Node",
+        "Namespace",
+        "PersistentVolume",
+        "PersistentVolumeClaim",
+        "LimitRange",
+        "ResourceQuota",
+        "Deployment",
+        "ReplicaSet",
+        "StatefulSet",
+        "DaemonSet",
+        "Job",
+        "CronJob",
+    ];
+    let is_built_in = || ["v1", "apps/v1", "batch/v1"].iter().any(|version| object.peek("apiVersion").is(version));
+    if COMMON.contains(&written.as_str()) || !is_built_in() {
+        return written;
+    }
+    let Some(meant) = nearest(written.trim(), COMMON) else { return written };
+    object.peek("kind").refuse_word(Harm::Readable, format!("{} is not a kind.", code(written)), &written, Some(meant));
+    name(meant)
+}
+
+fn read_kind(object: Field, kind: &str, form: Form, found: &mut Findings) -> bool {
+    let Findings { cluster, claims, volumes, .. } = found;
+    let (storage, policies, devices) = (&mut cluster.storage, &mut cluster.policies, &mut cluster.devices);
+    let own_name = object.peek("metadata").peek("name").name_if_rendered().unwrap_or_default();
+    let group_is =
+        |group: &str| object.peek("apiVersion").name_if_rendered().is_some_and(|version| version.contains(group));
+    match kind {
+        "Pod" => {
+            let pod = pod::pod(object, form);
+            if is_static_manifest(&pod) {
+                return false;
+            }
+            read_conditions(object, "Pod", pod.id(), &mut cluster.events);
+            cluster.pods.push(Rc::new(pod));
+        }
+        "Node" => cluster.nodes.push(Rc::new(node::node(object, form))),
+        "Namespace" | "Project" => drop(cluster.namespaces.insert(own_name, policy::namespace(object, form))),
+        "PersistentVolumeClaim" => claims.push(storage::claim(object, form)),
+        "PersistentVolume" => volumes.push(storage::volume(object, form)),
+        "StorageClass" => drop(storage.classes.insert(own_name, storage::class(object, form))),
+        "CSINode" => drop(storage.csi_nodes.insert(own_name, storage::csi_node(object, form))),
+        "CSIDriver" => {
+            storage.capacity_drivers.extend(object.path(&["spec", "storageCapacity"]).flag().then_some(own_name))
+        }
+        "CSIStorageCapacity" => storage.capacities.push(storage::capacity(object, form)),
+        "VolumeAttachment" => storage.attachments.push(storage::attachment(object, form)),
+        "PriorityClass" => drop(policies.priority_classes.insert(own_name, policy::priority_class(object, form))),
+        "RuntimeClass" => drop(policies.runtime_classes.insert(own_name, policy::runtime_class(object, form))),
+        "LimitRange" => policies.limit_ranges.push(policy::limit_range(object, form)),
+        "ResourceQuota" => policies.quotas.push(policy::quota(object, form)),
+        "PodDisruptionBudget" => policies.budgets.push(policy::budget(object, form)),
+        "Service" if !group_is("knative") => policies.services.push(policy::service(object, form)),
+        "Scheduler" => {
+            policies.cluster_selector = policy::cluster_selector(object.path(&["spec", "defaultNodeSelector"]))
+        }
+        "DeviceClass" => drop(devices.classes.insert(own_name, devices::class(object, form))),
+        "ResourceSlice" => devices.slices.push(devices::slice(object, form)),
+        "ResourceClaim" => {
+            let claim = devices::claim(object, object.get("spec"), form);
+            devices.claims.insert(claim.meta.id, claim);
+        }
+        "ResourceClaimTemplate" => {
+            let template = devices::claim(object, object.path(&["spec", "spec"]), form);
+            devices.templates.insert(template.meta.id, template);
+        }
+        "NodePool" | "Provisioner" if group_is("karpenter") => cluster.node_pools.push(node::node_pool(object, form)),
+        "KubeSchedulerConfiguration" => cluster.config = Some(config::config(object)),
+        "ConfigMap" => return read_config_map(object, cluster),
+        "Event" => cluster.events.extend(event(object)),
+        _ => match WorkloadKind::named(kind)
+            .filter(|_| object.peek("spec").has("template") || kind == "CronJob" || form != Form::Manifest)
+        {
+            Some(workload_kind) => {
+                let workload = workload::workload(object, workload_kind, form);
+                read_conditions(object, kind, workload.meta.id, &mut cluster.events);
+                cluster.workloads.push(Rc::new(workload));
+            }
+            None => return false,
+        },
+    }
+    true
+}
+
+/// kubeadm's files for the control plane. The kubelet runs them without the scheduler.
+fn is_static_manifest(pod: &Pod) -> bool {
+    let label_is =
+        |key: &str, values: &[&str]| pod.labels().value_of(key).is_some_and(|value| values.contains(&value.as_str()));
+    !pod.meta.live
+        && pod.host_network
+        && label_is("tier", &["control-plane"])
+        && label_is("component", &["etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"])
+}
+
+fn read_config_map(object: Field, cluster: &mut Cluster) -> bool {
+    let files = object.peek("data").value.map_or(&[][..], Value::entries).iter().map(|entry| &entry.1);
+    // cluster-autoscaler keeps its status in one.
+    let status = object.peek("data").peek("status");
+    let groups = status.name_if_rendered().and_then(|text| text.as_str().split_once("NodeGroups:"));
+    cluster.events.extend(groups.and_then(|(_, groups)| signals::recognise(groups, status.at())));
+    let mut configs = files
+        .filter_map(|file| Some((file.at, file.text().filter(|text| text.contains("KubeSchedulerConfiguration"))?)));
+    let Some((at, text)) = configs.next() else { return groups.is_some() };
+    match yaml::parse(text, Place { line: at.line + 1, ..at }) {
+        Ok(value) => cluster.config = Some(config::config(Field::root(&value, object.notes))),
+        Err(error) => note_syntax_error(object.notes, &error),
+    }
+    true
+}
+
+/// A condition says how things stand now, so it counts as the newest of events.
+fn read_conditions(object: Field, kind: &str, about: Id, events: &mut Vec<Event>) {
+    let status = object.peek("status");
+    let conditions = status.peek("conditions").value.map_or(&[][..], Value::items).iter();
+    let statuses = ["containerStatuses", "initContainerStatuses"].into_iter().filter_map(|key| status.peek(key).value);
+    let waiting = statuses.flat_map(Value::items).filter_map(|item| item.get("state")?.get("waiting"));
+    for message in conditions.chain(waiting).chain(status.value).filter_map(|holder| holder.get("message")) {
+        let found = message.text().and_then(|text| signals::recognise(text, message.at));
+        let named = message.text().filter(|_| about.name.is_empty() && found.is_some()).and_then(signals::refused_pod);
+        let about = named.map_or(about, |own| about.sibling(own));
+        events.extend(found.map(|event| Event { kind: name(kind), about, is_status: true, age: Some(0), ..event }));
+    }
+}
+
+fn event(object: Field) -> Option<Event> {
+    let first = |keys: [&'static str; 2]| keys.into_iter().find_map(|key| object.peek(key).present());
+    let text = first(["message", "note"])?;
+    let mut event = signals::recognise(text.text()?, text.at())?;
+    if let Some(about) = first(["involvedObject", "regarding"]) {
+        event.kind = about.get("kind").name_or_empty();
+        event.about = Id::new(about.get("namespace").name_or_empty(), about.get("name").name_or_empty());
+    }
+    // Only the order of events matters, and a timestamp's digits have that order.
+    let seen = object.peek("series").peek("lastObservedTime").present().or(first(["lastTimestamp", "eventTime"]));
+    let digits =
+        seen.and_then(Field::text).map(|time| time.chars().filter(char::is_ascii_digit).take(14).collect::<String>());
+    let by_time = digits.and_then(|digits| digits.parse::<u64>().ok()).map(|time| 99_999_999_999_999 - time);
+    event.age = object.peek(OWN_KEY).get("age").number().or(by_time);
+    if let (Said::Signal(_, detail), Some(own)) = (&mut event.said, object.peek(OWN_KEY).get("detail").name()) {
+        *detail = own;
+    }
+    Some(event)
+}

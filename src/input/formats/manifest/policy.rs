@@ -1,0 +1,84 @@
+use crate::input::fields::field::Field;
+use crate::input::fields::parts::*;
+use crate::input::notes::Severity;
+use crate::input::words::label_list;
+use crate::model::*;
+
+pub fn namespace(object: Field, form: Form) -> Namespace {
+    let find = |key: &'static str| {
+        let field = annotation(object, key);
+        Some((field.text()?.to_owned(), field.at()))
+    };
+    annotated_namespace(meta(object, form), object.notes, find)
+}
+
+pub fn cluster_selector(field: Field) -> Option<ImposedSelector> {
+    Some(ImposedSelector { labels: label_list(field.text()?, field.at()), openshift: true })
+}
+
+pub fn priority_class(object: Field, form: Form) -> PriorityClass {
+    PriorityClass {
+        meta: meta(object, form),
+        value: object.get("value").number().unwrap_or(0),
+        is_default: object.get("globalDefault").flag(),
+        never_preempts: object.peek("preemptionPolicy").is("Never"),
+    }
+}
+
+pub fn runtime_class(object: Field, form: Form) -> RuntimeClass {
+    RuntimeClass {
+        meta: meta(object, form),
+        overhead: resource_list(object.path(&["overhead", "podFixed"])),
+        node_selector: labels(object.path(&["scheduling", "nodeSelector"])),
+        tolerations: tolerations(object.path(&["scheduling", "tolerations"])),
+    }
+}
+
+pub fn limit_range(object: Field, form: Form) -> LimitRange {
+    let rule = |item: Field| LimitRule {
+        scope: item.get("type").name_or_empty(),
+        min: resource_list(item.get("min")),
+        max: resource_list(item.get("max")),
+        default_limit: resource_list(item.get("default")),
+        default_request: resource_list(item.get("defaultRequest")),
+        max_ratio: resource_list(item.get("maxLimitRequestRatio")),
+    };
+    LimitRange { meta: meta(object, form), rules: object.path(&["spec", "limits"]).items().map(rule).collect() }
+}
+
+pub fn quota(object: Field, form: Form) -> Quota {
+    let (spec, status) = (object.get("spec"), object.get("status"));
+    let enforced = status.get("hard").present();
+    if enforced.is_none() {
+        let text = "This quota has no `status`, so its use is not known and it is not enforced here. \
+                    `kubectl get resourcequota -o yaml` includes the status.";
+        object.notes.add(Severity::Warning, object.at().first_line(), text.into());
+    }
+    let plain = |scope: Field| Requirement {
+        key: scope.name_or_empty(),
+        operator: Operator::Exists,
+        values: Vec::new(),
+        at: scope.at(),
+    };
+    let selected = |field: Field| Requirement { key: field.get("scopeName").name_or_empty(), ..requirement(field) };
+    let selected = spec.path(&["scopeSelector", "matchExpressions"]).items().map(selected);
+    Quota {
+        meta: meta(object, form),
+        hard: resource_list(enforced.unwrap_or(spec.get("hard"))),
+        used: enforced.map(|_| resource_list(status.get("used"))),
+        scopes: spec.get("scopes").items().map(plain).chain(selected).collect(),
+    }
+}
+
+pub fn budget(object: Field, form: Form) -> Budget {
+    Budget {
+        meta: meta(object, form),
+        selector: selector(object.path(&["spec", "selector"])),
+        disruptions_allowed: object.path(&["status", "disruptionsAllowed"]).int().unwrap_or(0),
+        disrupted: object.path(&["status", "disruptedPods"]).entries().map(|entry| name(entry.key)).collect(),
+    }
+}
+
+pub fn service(object: Field, form: Form) -> Service {
+    Service { meta: meta(object, form), selector: labels(object.path(&["spec", "selector"])) }
+}

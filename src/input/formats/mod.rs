@@ -1,0 +1,5 @@
+//! One reader for each form. None knows another.
+
+pub mod describe;
+pub mod manifest;
+pub mod table;

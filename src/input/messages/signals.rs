@@ -1,0 +1,309 @@
+//! What Kubernetes and its add-ons say, recognised by the words alone, wherever they stand.
+
+use std::sync::OnceLock;
+
+use regex_lite::Regex;
+
+use super::census;
+use crate::input::words::pattern;
+use crate::limits;
+use crate::model::Signal::*;
+use crate::model::*;
+
+/// A signal, text that its line must contain, and a pattern. Its unnamed group is the detail. The match is kept as the
+/// phrase, without the group `gap`: whatever can match free text must be in that group.
+/// The first that matches wins. These come before the scheduler's reasons, which some of them quote.
+const QUOTING: &[(Signal, &str, &str)] = &[
+    (
+        NoScaleUp,
+        "t trigger scale-up",
+        r"pod didn'?t trigger scale-up(?: \([a-z' ]+\))?(?:: (?:\d+ (?:[^,.]|\.\w)+(?:, (?:that the pod didn.t tolerate,? ?)?)?)+)?",
+    ),
+    (NoScaleUp, "predicate checking error", r"predicate checking error: .*"),
+    (
+        PoolRefused,
+        "incompatible with ",
+        r#"incompatible with (?:nodepool|provisioner) \\?"([\w.-]+)\\?"(?:(?P<gap>.*?)(?:incompatible requirements(?:, label [\w"./\\-]+ does not have known values)?|did not tolerate(?: [\w=./-]+:\w+)?|no instance type|topology constraint for (?:topology spread|pod (?:anti-)?affinity)))?"#,
+    ),
+    (PoolRefused, "exceed limits for ", r#"all available instance types exceed limits for \w+:? \\?"?([\w.-]*)"#),
+    (KubeletRefused, "Pod Node didn't have enough", r"Pod Node didn't have enough resource: ([\w./-]+)[\w ,:]*"),
+    (KubeletRefused, "Pod was rejected", r"Pod was rejected"),
+    (KubeletRefused, "OutOf", r"\bOutOf(cpu|memory|pods|ephemeral-storage|hugepages-\w+|[a-z.]+/\w+)"),
+    (KubeletRefused, "UnexpectedAdmissionError", r"UnexpectedAdmissionError"),
+    (KubeletRefused, "Predicate ", r"Predicate \w+ failed"),
+    (Queued, "in gang unschedulable", r"\d+/\d+ tasks in gang unschedulable"),
+    (
+        ProvisioningFailed,
+        "ailed to provision volume",
+        r#"[Ff]ailed to provision volume with StorageClass \\?"([\w.-]+)\\?""#,
+    ),
+    (MountTrouble, "Unable to ", r"Unable to (?:attach or mount|mount) volumes"),
+    (OtherRefusal, "Error creating", r#"Error creating: (?P<gap>.*)persistentvolumeclaims? "[\w.-]+" [a-z ]+"#),
+];
+
+const OTHERS: &[(Signal, &str, &str)] = &[
+    (
+        PoolRefused,
+        " schedule pod",
+        r#"(?:[Cc]ould not|[Ff]ailed to) schedule pod(?P<gap>.*?)(?:incompatible requirements(?:, label [\w"./\\-]+ does not have known values)?|did not tolerate|no instance type|topology constraint for (?:topology spread|pod (?:anti-)?affinity))"#,
+    ),
+    (NodeNotJoined, "longUnregistered=", r"(?:Name: +([\w.-]+)\s+Health: (?P<gap>[^\n]*))?longUnregistered=[1-9]\d*"),
+    (NoNodes, "no nodes available to schedule", r"no nodes available to schedule pods"),
+    (Gated, "non-empty scheduling gates", r"Scheduling is blocked due to non-empty scheduling gates"),
+    (Queued, "ocalQueue ", r"[Ll]ocalQueue (?:[\w.-]+ )?(?:doesn't exist(?: or inactive)?|is inactive)"),
+    (
+        Queued,
+        "t assign flavors",
+        r"couldn't assign flavors to pod set [\w-]+(?:[:,] insufficient (?:unused )?quota for [\w./-]+ in flavor [\w.-]*\w(?: in ClusterQueue)?)*",
+    ),
+    (
+        Queued,
+        "sibling pods",
+        r"cannot find enough sibling pods(?:, current pods number: \d+, minMember of group: \d+)?",
+    ),
+    (Queued, "pod group is not ready", r"pod group is not ready"),
+    (Queued, "less than minAvailable", r"less than minAvailable"),
+    (Scheduled, "Successfully assigned", r"Successfully assigned [\w./-]+ to ([\w.-]*\w)"),
+    (ImageTrouble, "pull", r"Failed to pull image|Back-off pulling image"),
+    (MountTrouble, "Multi-Attach", r#"Multi-Attach error for volume "[\w.-]+""#),
+    (MountTrouble, "failed for volume", r#"(?:MountVolume|AttachVolume)\.\w+ failed for volume "[\w./-]+""#),
+    (NetworkTrouble, "sandbox", r"Failed (?:to )?create pod sandbox"),
+    (NetworkTrouble, "network is not ready", r"network is not ready"),
+    (ConfigTrouble, "Error: ", r#"Error: (?:secrets?|configmaps?) "[\w.-]+" not found"#),
+    (
+        QuotaExceeded,
+        "xceeded quota",
+        r"[Ee]xceeded quota: ([\w.-]+)(?:, requested: [\w.,/=-]+ used: [\w.,/=-]+ limited: [\w.,/=-]*\w)?",
+    ),
+    (
+        QuotaExceeded,
+        "orbidden: ",
+        r"[Ff]orbidden: (?:[Ll]imited to \w+ \w+|\w+ quota is \w+, current usage is \w+, requesting \w+)",
+    ),
+    (
+        QuotaExceeded,
+        "insufficient quota to match",
+        r"insufficient quota to match these scopes(?:: \[\{[\w \[\]-]+\}\])?",
+    ),
+    (
+        QuotaNeedsRequests,
+        "ailed quota",
+        r"[Ff]ailed quota: ([\w.-]+): must specify (?:[\w.,-]+(?: for: [\w,-]+)?(?:; )?)+",
+    ),
+    (QuotaNeedsRequests, "is limited by quota", r"\w+ is limited by quota, must make explicit request"),
+    (
+        LimitRangeRefused,
+        " per ",
+        r"(?:(?:minimum|maximum) [\w./-]+ usage|\w+ max limit to request ratio) per \w+ is \w+(?:, but [a-z ]+ [\w.]*\w|\. +No \w+ is specified)?",
+    ),
+    (
+        PodSecurityRefused,
+        "violates PodSecurity",
+        r#"violates PodSecurity \\?"([\w:.-]+)\\?"(?::(?: [\w !=/-]+ \([^)]*\),?)+)?"#,
+    ),
+    (
+        PodSecurityRefused,
+        "unable to validate against",
+        r"unable to validate against any (?:pod security policy|security context constraint)",
+    ),
+    (PodSecurityRefused, "PodSecurityPolicy: ", r"PodSecurityPolicy: (?:unable to admit pod|no providers available)"),
+    (
+        WebhookRefused,
+        "webhook ",
+        r#"(?:failed calling (?:admission )?webhook|admission webhook) \\?"([\w.-]+)\\?"(?: denied the request)?"#,
+    ),
+    (SelectorConflict, "conflicts with its", r"pod node label selector conflicts with its \w+ node label selector"),
+    (
+        RemovedApi,
+        "no matches for kind",
+        r#"(?:(?:unable to recognize|resource mapping not found) (?P<gap>.*?))?no matches for kind \\?"(?:Deployment|DaemonSet|StatefulSet|ReplicaSet|Job|CronJob)\\?" in version \\?"([\w./]+)\\?""#,
+    ),
+    (OtherRefusal, "no PriorityClass with name", r"no PriorityClass with name ([\w.-]+) was found"),
+    (OtherRefusal, "RuntimeClass ", r#"RuntimeClass "([\w.-]+)" not found"#),
+    (OtherRefusal, "looking up service account", r"error looking up service account ([\w./-]*\w)"),
+    (OtherRefusal, "Error creating", r#"Error creating: (?:[Pp]ods? "[\w.-]*" is (?:forbidden|invalid))?"#),
+    (OtherRefusal, "\" is ", r#"(?:pods|Pod) "[\w.-]*" is (?:invalid: spec\.[\w.\[\]]+|forbidden: [a-tv-z][a-z]+)"#),
+    (
+        NodeNotJoined,
+        "egist",
+        r"Node not registered with cluster|\d* ?unregistered nodes?|Unable to register node|failed to register within|registration ttl",
+    ),
+    (NodeNotJoined, "associated node", r"Node[cC]laim does not have an associated node"),
+    (
+        NodeNotJoined,
+        "failed to run Kubelet",
+        r#"failed to run Kubelet(?:: (?:could not init cloud provider \\?"[a-z]+\\?"(?:: No credentials provided for AAD application)?|[Rr]unning with swap on is not supported|misconfiguration: kubelet cgroup driver|unable to load bootstrap kubeconfig|cannot create certificate signing request|failed to create kubelet))?"#,
+    ),
+    (NodeNotJoined, "failed to join", r"Instances failed to join the kubernetes cluster"),
+    (NodeNotJoined, "Scale-up timed out", r"Scale-up timed out for node group ([\w./-]*\w)"),
+    (LaunchFailed, "Pod provisioning timed out", r"Pod provisioning timed out"),
+    (
+        LaunchFailed,
+        "associated with this pod failed",
+        r"Node scale up in zones (?P<gap>.*?)associated with this pod failed(?:: (?:GCE quota exceeded|GCE out of resources|IP space exhausted|Internal error))?",
+    ),
+    (LaunchFailed, "InsufficientInstanceCapacity", r"InsufficientInstanceCapacity"),
+    (LaunchFailed, "VcpuLimitExceeded", r"VcpuLimitExceeded"),
+    (LaunchFailed, "RESOURCE_POOL_EXHAUSTED", r"(?:ZONE_)?RESOURCE_POOL_EXHAUSTED"),
+    (ScaleUp, "triggered scale-up", r"pod triggered scale-up: \[\{(?:\S*/)?([\w.-]+) \d+->\d+"),
+    (ScaleUp, "Scale-up: setting group", r"Scale-up: setting group (?:\S*/)?([\w.-]+) size to \d+"),
+    (ScaleUp, "capacity requested for pool", r"New capacity requested for pool ([\w.-]+): \d+"),
+    (ScaleUp, "Pod should schedule on", r"Pod should schedule on:? (?:\w+/)?([\w.-]*\w)"),
+    (NoScaleUp, "max size reached", r"Skipping node group ([\w.-]+) - max size reached"),
+    (NoScaleUp, "not ready for scaleup", r"Node group ([\w.-]+) is not ready for scaleup(?: - \w+)?"),
+    (
+        NoStorageClass,
+        "no storage class is set",
+        r"no persistent volumes available for this claim and no storage class is set",
+    ),
+    (ClassMissing, "storageclass", r#"storageclass(?:es)?(?:\.storage\.k8s\.io)? \\?"([\w.-]+)\\?" not found"#),
+    (AwaitsProvisioner, "external provisioner", r#"external provisioner \\?["']([\w./-]+)\\?["']"#),
+    (AwaitsConsumer, "for first consumer", r"waiting for first consumer to be created before binding"),
+    (AwaitsConsumer, " to be scheduled", r"waiting for pods? [\w.,-]+ to be scheduled"),
+    (DeviceClaimPending, " is pending", r"^resourceclaim ([\w.-]+) is pending$"),
+    (Waiting, " is unschedulable", r"Pod [a-z0-9./-]+ is unschedulable"),
+    (OtherRefusal, "FailedCreate", r"\bFailedCreate\b"),
+    (SchedulerDown, "Unhealthy", r"^scheduler +Unhealthy"),
+    (
+        SchedulerDown,
+        "kube-system/kube-scheduler",
+        r"(?:[Ee]rror retrieving resource lock|[Ff]ailed to renew lease) kube-system/kube-scheduler",
+    ),
+    (SchedulerDown, "kube-scheduler", r"kube-scheduler(?P<gap>.*?)[Ff]ailed to (?:list|watch) \*v1\.\w+"),
+    (QuotedNodeStatus, "SchedulingDisabled", r"\b(SchedulingDisabled)\b"),
+    (QuotedNodeStatus, "NotReady", r"\b(NotReady)\b"),
+];
+
+/// Reasons that mean something even without `0/N nodes are available` before them.
+const STANDS_ALONE: &[&str] = &[
+    "PreBind",
+    "node(s)",
+    "FailedScheduling",
+    "unbound",
+    "is not bound",
+    "ersistentvolumeclaim",
+    "pv(s)",
+    "ReadWriteOncePod",
+    "enough resource",
+    "resource driver",
+];
+
+fn signal(
+    table: &[(Signal, &str, &str)],
+    compiled: &[OnceLock<Option<Regex>>],
+    text: &str,
+    at: Place,
+) -> Option<Event> {
+    table.iter().zip(compiled).filter(|((_, needle, _), _)| text.contains(needle)).find_map(
+        |(&(signal, _, pattern), regex)| {
+            let found = regex.get_or_init(|| Regex::new(pattern).ok()).as_ref()?.captures(text)?;
+            let (whole, gap) = (found.get(0)?, found.name("gap"));
+            let detail =
+                found.iter().skip(1).flatten().find(|&group| Some(group) != gap).map_or("", |group| group.as_str());
+            // A warning about a pod that would be refused is not a refusal.
+            let only_warns = text[..whole.start()].ends_with("would ");
+            let phrase = match gap {
+                _ if signal == NoScaleUp && !whole.as_str().contains("ode group ")
+                    || whole.as_str().starts_with("pod didn") =>
+                {
+                    scale_up_phrase(whole.as_str())
+                }
+                Some(gap) => format!("{} … {}", &text[whole.start()..gap.start()], &text[gap.end()..whole.end()]),
+                None => whole.as_str().trim().into(),
+            };
+            (!only_warns).then(|| event(Said::Signal(signal, name(detail)), phrase, &text[whole.start()..], at))
+        },
+    )
+}
+
+fn event(said: Said, phrase: String, message: &str, at: Place) -> Event {
+    let message = message.split_whitespace().collect::<Vec<_>>().join(" ").replace("\\\"", "\"");
+    // OpenShift lists every constraint that the account may not use, which buries the one that it may.
+    let message = match &said {
+        Said::Signal(PodSecurityRefused, _) => {
+            pattern!(r#"provider "[\w-]+": Forbidden: not usable by user or serviceaccount,? ?"#)
+                .replace_all(&message, "")
+                .replace(", ]", "]")
+                .replace("[ ", "[")
+        }
+        _ => message,
+    };
+    let quotes_reason = matches!(said, Said::Signal(NoScaleUp | PoolRefused, _));
+    let quoted_reason = quotes_reason.then(|| autoscaler_reason(&phrase)).flatten();
+    Event {
+        quoted_reason,
+        kind: Name::default(),
+        about: Id::default(),
+        said,
+        phrase,
+        message,
+        is_status: false,
+        age: None,
+        at,
+    }
+}
+
+/// cluster-autoscaler's refusal, with only the reasons that are known.
+fn scale_up_phrase(text: &str) -> String {
+    let own = ["max node group size reached", "max limit reached", "in backoff after failed scale-up"];
+    let own = own.into_iter().filter(|words| text.contains(words)).map(String::from);
+    let reasons =
+        own.chain(census::parse(text).tallies.into_iter().map(|tally| tally.words)).map(|words| format!("1 {words}"));
+    format!("pod didn't trigger scale-up: {}", reasons.collect::<Vec<_>>().join(", ")).trim_end().into()
+}
+
+/// Why an autoscaler thinks that a new node would not take the pod either.
+fn autoscaler_reason(phrase: &str) -> Option<Reason> {
+    let by_karpenter = [
+        ("did not tolerate", Reason::Taint),
+        ("incompatible requirements", Reason::NodeAffinity),
+        ("no instance type", Reason::Insufficient),
+        ("exceed limits", Reason::Insufficient),
+        ("constraint for topology spread", Reason::Spread),
+        ("constraint for pod affinity", Reason::PodAffinity),
+        ("constraint for pod anti", Reason::PodAntiAffinity),
+    ];
+    let own = by_karpenter.into_iter().find(|known| phrase.contains(known.0)).map(|known| known.1);
+    own.or_else(|| census::parse(phrase).tallies.iter().map(|tally| tally.reason).max())
+}
+
+/// The pod that a refusal names, without the dash that a generated name starts out with.
+pub fn refused_pod(text: &str) -> Option<Name> {
+    Some(name(&pattern!(r#"[Pp]ods? "([\w.-]*\w)-?" is (?:forbidden|invalid)"#).captures(text)?[1]))
+}
+
+pub fn recognise(text: &str, at: Place) -> Option<Event> {
+    static COMPILED_QUOTING: [OnceLock<Option<Regex>>; QUOTING.len()] = [const { OnceLock::new() }; QUOTING.len()];
+    static COMPILED_OTHERS: [OnceLock<Option<Regex>>; OTHERS.len()] = [const { OnceLock::new() }; OTHERS.len()];
+    let text = &text[..text.floor_char_boundary(limits::LINE_BYTES)];
+    let failure = || {
+        let announced = text.contains("vailable") || text.contains("fit") || text.contains("for reason");
+        let enveloped = announced && census::has_envelope(text);
+        let counted = text.contains("Insufficient ") || text.contains("Too many pods");
+        (enveloped || counted || STANDS_ALONE.iter().any(|words| text.contains(words))).then_some(())?;
+        let census = census::parse(text);
+        let believable = enveloped
+            || !counted
+            || text.contains("FailedScheduling")
+            || census.tallies.iter().any(|t| t.count.is_some());
+        let phrase = census::phrase(&census);
+        let said = if census.nodes == Some(0) {
+            Said::Signal(NoNodes, Name::default())
+        } else {
+            Said::Unschedulable(census.clone())
+        };
+        (believable && (!census.tallies.is_empty() || census.nodes.is_some()))
+            .then(|| event(said, phrase.clone(), &phrase, at))
+    };
+    signal(QUOTING, &COMPILED_QUOTING, text, at).or_else(failure).or_else(|| signal(OTHERS, &COMPILED_OTHERS, text, at))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_pattern_compiles() {
+        for (_, _, pattern) in super::QUOTING.iter().chain(super::OTHERS) {
+            assert!(regex_lite::Regex::new(pattern).is_ok(), "{pattern}");
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Takes the wrapping off each line, and keeps its number.
+
+use std::borrow::Cow;
+
+use crate::input::words::pattern;
+use crate::limits;
+use crate::model::Place;
+
+pub struct Line<'a> {
+    pub text: Cow<'a, str>,
+    pub at: Place,
+    /// A code fence comes just before it.
+    pub after_fence: bool,
+}
+
+impl Line<'_> {
+    pub fn trimmed(&self) -> &str {
+        self.text.trim()
+    }
+
+    pub fn indent(&self) -> usize {
+        indent(&self.text)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.trimmed().is_empty()
+    }
+
+    /// `...`, `[snip]` and the like, where someone left lines out.
+    pub fn is_gap(&self) -> bool {
+        let text = self.trimmed().trim_start_matches("# ");
+        let word = text.trim_matches(|c: char| "[]<>().…-* ".contains(c)).to_lowercase();
+        let dots = word.is_empty() && (text.contains("..") || text.contains('…') || text == "--");
+        dots || text.len() > word.len()
+            && ["snip", "trunc", "cut", "omit", "redacted", "skip", "remov"].iter().any(|w| word.starts_with(w))
+    }
+
+    /// A shell prompt with a command, which ends whatever output came before it.
+    pub fn is_prompt(&self) -> bool {
+        let text = self.head().trim_start();
+        text.contains(['$', '#', '%', '>', '❯', '➜'])
+            && pattern!(r"^(?:\[[^\]]+@[^\]]+\][#$]|[\w.-]+@[\w.-]+[: ][^#$%]*[#$%]|\$|❯|➜|PS [A-Z]:[^>]*>) ")
+                .is_match(text)
+    }
+
+    /// The start of the line, for pattern matching.
+    pub fn head(&self) -> &str {
+        &self.text[..self.text.floor_char_boundary(limits::LINE_BYTES)]
+    }
+}
+
+pub fn indent(text: &str) -> usize {
+    text.len() - text.trim_start().len()
+}
+
+pub fn clean(text: &str, start: Place) -> Vec<Line<'_>> {
+    let mut lines = Vec::new();
+    let mut fence_pending = false;
+    for (offset, raw) in text.split('\n').enumerate() {
+        let (text, opens, closes) = unwrap_line(raw);
+        let column = indent(&text) + 1;
+        lines.push(Line {
+            text,
+            at: Place::new(start.file, start.line + offset as u32, column),
+            after_fence: fence_pending || opens,
+        });
+        fence_pending = closes;
+    }
+    lines
+}
+
+/// Also tells whether a fence stood at the start of the line, and at its end.
+fn unwrap_line(raw: &str) -> (Cow<'_, str>, bool, bool) {
+    let wrapped =
+        |byte: u8| !byte.is_ascii() || matches!(byte, b'`' | b'>' | b'*' | b'&' | b'\x1b' | b'~' | b'^' | b'\t' | b'|');
+    if !raw.bytes().any(wrapped) || raw.len() > limits::LINE_BYTES {
+        return (Cow::Borrowed(raw.trim_end()), false, false);
+    }
+    let mut text: String = raw.chars().filter_map(plain_character).collect();
+    if text.contains(['\x1b', '^']) {
+        text = pattern!(r"(?:\x1b|\^\[)\[[0-9;?]*[A-Za-z]").replace_all(&text, "").into_owned();
+    }
+    if text.contains('<') {
+        text = pattern!(r"</?(?:details|summary|pre|code|br|p)\s*/?>").replace_all(&text, "").into_owned();
+    }
+    for (entity, character) in [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("**", "")] {
+        text = text.replace(entity, character);
+    }
+    let mut rest = text.as_str();
+    while let Some(quoted) = rest.trim_start().strip_prefix('>') {
+        rest = quoted.strip_prefix(' ').unwrap_or(quoted);
+    }
+    if let Some(boxed) = rest.trim_start().strip_prefix('│') {
+        rest = boxed.strip_prefix(' ').unwrap_or(boxed);
+    }
+    rest = rest.trim_end().trim_end_matches('│').trim_end();
+    let fence = |c: char| c == '`' || c == '~';
+    let is_frame = rest.trim_start().starts_with(['┌', '└', '╭', '╰', '├']);
+    let opens = rest.trim_start().starts_with("```") || rest.trim_start().starts_with("~~~");
+    if is_frame || opens && rest.trim_start().trim_start_matches(fence).chars().all(char::is_alphanumeric) {
+        return (Cow::Borrowed(""), true, true);
+    }
+    let closes = rest.ends_with("```");
+    if opens || rest.trim_start().starts_with('`') && rest.trim_matches(['`', ' ']).find('`').is_none() {
+        rest = rest.trim_start().trim_start_matches(fence);
+    }
+    let rest = if closes || rest.matches('`').count() == 1 { rest.trim_end_matches('`') } else { rest };
+    let rest =
+        if rest.trim_start().starts_with('|') && rest.ends_with('|') { rest.replace('|', "  ") } else { rest.into() };
+    (Cow::Owned(expand_tabs(&rest)), opens, closes)
+}
+
+fn plain_character(character: char) -> Option<char> {
+    match character {
+        '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{3000}' => Some(' '),
+        '‘' | '’' => Some('\''),
+        '“' | '”' => Some('"'),
+        '\u{200b}'..='\u{200f}' | '\u{feff}' => None,
+        other => Some(other),
+    }
+}
+
+fn expand_tabs(text: &str) -> String {
+    let mut expanded = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\t' => expanded.push_str(&" ".repeat((8 - expanded.len() % 8).max(2))),
+            other => expanded.push(other),
+        }
+    }
+    expanded
+}

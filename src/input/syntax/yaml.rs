@@ -1,0 +1,141 @@
+//! Any YAML, through an event parser, with anchors and merge keys.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span, StrInput};
+
+use super::{Data, SyntaxError, Value};
+use crate::limits;
+use crate::model::Place;
+
+/// Reads the first document of `text`, which begins at the line of `start`.
+pub fn parse(text: &str, start: Place) -> Result<Value<'_>, SyntaxError> {
+    let mut builder =
+        Builder { parser: Parser::new_from_str(text), start, anchors: HashMap::new(), values: 0, aliased: 0 };
+    loop {
+        match builder.next()? {
+            (Event::StreamStart | Event::DocumentStart(_), _) => {}
+            (Event::StreamEnd, _) => return Ok(Value::new(Data::Null, start)),
+            (event, span) => {
+                let value = builder.value(event, span, 0)?;
+                // The parser reports stray text after the value only when asked for more.
+                builder.next()?;
+                builder.next()?;
+                return Ok(value);
+            }
+        }
+    }
+}
+
+struct Builder<'a> {
+    parser: Parser<'a, StrInput<'a>>,
+    start: Place,
+    /// Each anchored value, with its size and depth.
+    anchors: HashMap<usize, (Value<'a>, usize, usize)>,
+    values: usize,
+    aliased: usize,
+}
+
+impl<'a> Builder<'a> {
+    fn place(&self, marker: Marker) -> Place {
+        Place::new(self.start.file, self.start.line + marker.line().saturating_sub(1) as u32, marker.col() + 1)
+    }
+
+    fn next(&mut self) -> Result<(Event<'a>, Span), SyntaxError> {
+        let event = self.parser.next_event().unwrap_or(Ok((Event::StreamEnd, Span::default())));
+        event.map_err(|error| SyntaxError { at: self.place(*error.marker()), problem: error.info().into() })
+    }
+
+    fn value(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Value<'a>, SyntaxError> {
+        let (at, before) = (self.place(span.start), self.values);
+        let refuse = |problem: String| Err(SyntaxError { at, problem });
+        let too_deep = || refuse(format!("it nests deeper than the limit of {} levels", limits::NESTING));
+        if depth > limits::NESTING {
+            return too_deep();
+        }
+        self.values += 1;
+        let (value, anchor) = match event {
+            Event::Scalar(text, ScalarStyle::Plain, anchor, _) => {
+                let at = if text.is_empty() { at } else { at.through(self.place(span.end)) };
+                (Value::plain(text, at), anchor)
+            }
+            Event::Scalar(text, _, anchor, _) => {
+                let end = self.place(span.end);
+                // A block scalar's span ends where the next token starts.
+                let spills = end.line > at.line && text.ends_with('\n');
+                (Value::new(Data::Text(text), Place { end_line: end.line - u32::from(spills), ..at }), anchor)
+            }
+            Event::SequenceStart(anchor, _) => (self.list(at, span, depth)?, anchor),
+            Event::MappingStart(anchor, _) => (self.map(at, span, depth)?, anchor),
+            Event::Alias(anchor) => {
+                let Some((value, size, height)) = self.anchors.get(&anchor) else {
+                    return refuse("an alias refers to itself".into());
+                };
+                (self.values, self.aliased) = (self.values + size, self.aliased + size);
+                if self.aliased > limits::ALIAS_VALUES {
+                    return refuse(format!("its aliases expand past the limit of {} values", limits::ALIAS_VALUES));
+                }
+                return if depth + height > limits::NESTING {
+                    too_deep()
+                } else {
+                    Ok(Value { at, block: false, ..value.clone() })
+                };
+            }
+            _ => return refuse("the document ends too early".into()),
+        };
+        if anchor > 0 {
+            self.anchors.insert(anchor, (value.clone(), self.values - before, height(&value)));
+        }
+        Ok(value)
+    }
+
+    fn list(&mut self, mut at: Place, opening: Span, depth: usize) -> Result<Value<'a>, SyntaxError> {
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                (Event::SequenceEnd, closing) => return Ok(self.collection(Data::List(items), at, opening, closing)),
+                (event, span) => items.push(self.value(event, span, depth + 1)?),
+            }
+            at = items.last().map_or(at, |item| at.through(item.at));
+        }
+    }
+
+    fn map(&mut self, mut at: Place, opening: Span, depth: usize) -> Result<Value<'a>, SyntaxError> {
+        let (mut entries, mut merged) = (Vec::new(), Vec::new());
+        loop {
+            let (event, span) = self.next()?;
+            if event == Event::MappingEnd {
+                // Later entries win, so merged ones go first, the earliest source last.
+                let merges = !merged.is_empty();
+                let entries = merged.into_iter().rev().chain(entries).collect();
+                let map = self.collection(Data::Map(entries), at, opening, span);
+                return Ok(Value { block: map.block && !merges, ..map });
+            }
+            let key = self.value(event, span, depth + 1)?;
+            let (event, span) = self.next()?;
+            let mut value = self.value(event, span, depth + 1)?;
+            value.at = if matches!(value.data, Data::Null) { key.at } else { key.at.through(value.at) };
+            at = at.through(value.at);
+            match key.data {
+                Data::Plain(key) if key == "<<" => {
+                    let sources = value.items().iter().chain([&value]);
+                    merged.extend(sources.flat_map(|source| source.entries().iter().cloned()));
+                }
+                Data::Plain(key) | Data::Text(key) => entries.push((key, value)),
+                _ => entries.push((Cow::Borrowed(""), value)),
+            }
+        }
+    }
+
+    /// Only flow collections have brackets, and so a closing token with a width.
+    fn collection(&self, data: Data<'a>, at: Place, opening: Span, closing: Span) -> Value<'a> {
+        let flow = !opening.is_empty() && !closing.is_empty();
+        Value { data, at: if flow { at.through(self.place(closing.start)) } else { at }, block: !flow }
+    }
+}
+
+fn height(value: &Value) -> usize {
+    let children = value.items().iter().chain(value.entries().iter().map(|entry| &entry.1));
+    1 + children.map(height).max().unwrap_or(0)
+}

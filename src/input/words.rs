@@ -1,0 +1,126 @@
+//! The words that kubectl prints for names, kinds, ages and states, wherever they stand.
+
+use crate::model::*;
+
+/// A regular expression that is compiled on first use.
+macro_rules! pattern {
+    ($source:literal) => {{
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($source).expect("the pattern is a constant"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
+const KINDS: [(&str, &[&str]); 15] = [
+    ("Pod", &["po", "pod"]),
+    ("Node", &["no", "node"]),
+    ("PersistentVolumeClaim", &["pvc", "persistentvolumeclaim"]),
+    ("PersistentVolume", &["pv", "persistentvolume"]),
+    ("StorageClass", &["sc", "storageclass", "storageclasse"]),
+    ("Namespace", &["ns", "namespace", "project"]),
+    ("ResourceQuota", &["quota", "resourcequota"]),
+    ("LimitRange", &["limits", "limitrange"]),
+    ("Event", &["ev", "event"]),
+    ("Deployment", &["deploy", "deployment"]),
+    ("ReplicaSet", &["rs", "replicaset"]),
+    ("ReplicationController", &["rc", "replicationcontroller"]),
+    ("StatefulSet", &["sts", "statefulset"]),
+    ("DaemonSet", &["ds", "daemonset"]),
+    ("Job", &["job"]),
+];
+
+/// The kind behind `po`, `pods` or `deployment.apps`.
+pub fn kind_named(word: &str) -> Option<&'static str> {
+    let word = word.split('.').next()?.to_lowercase();
+    let spelt = |short: &&str| word == *short || word.strip_suffix('s') == Some(short);
+    KINDS.iter().find(|(_, spellings)| spellings.iter().any(spelt)).map(|entry| entry.0)
+}
+
+pub fn is_name(word: &str) -> bool {
+    let edge = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    word.starts_with(edge)
+        && word.ends_with(edge)
+        && word.len() <= 253
+        && word.chars().all(|c| edge(c) || c == '-' || c == '.')
+}
+
+pub fn seconds(word: &str) -> Option<u64> {
+    let (mut total, mut rest) = (0u64, word);
+    while !rest.is_empty() {
+        let digits = rest.find(|c: char| !c.is_ascii_digit())?;
+        let unit = [('s', 1), ('m', 60), ('h', 3600), ('d', 86_400), ('y', 31_536_000)]
+            .into_iter()
+            .find(|unit| rest[digits..].starts_with(unit.0))?;
+        total = total.saturating_add(rest[..digits].parse::<u64>().ok()?.saturating_mul(unit.1));
+        rest = &rest[digits + 1..];
+    }
+    (!word.is_empty()).then_some(total)
+}
+
+const ACCESS_MODES: [(&str, &str); 4] =
+    [("RWO", "ReadWriteOnce"), ("ROX", "ReadOnlyMany"), ("RWX", "ReadWriteMany"), ("RWOP", "ReadWriteOncePod")];
+
+pub fn access_modes(text: &str) -> impl Iterator<Item = Name> + '_ {
+    text.split(',').filter_map(|short| ACCESS_MODES.iter().find(|mode| mode.0 == short.trim())).map(|mode| name(mode.1))
+}
+
+pub fn phase_of(status: &str) -> Option<Phase> {
+    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| status.starts_with(prefix));
+    Some(match status {
+        "Pending" | "SchedulingGated" => Phase::Pending,
+        "Running" | "CrashLoopBackOff" | "Terminating" | "Unknown" | "OOMKilled" | "NodeLost" => Phase::Running,
+        "Completed" | "Succeeded" | "Failed" | "Error" | "Evicted" | "NodeAffinity" | "UnexpectedAdmissionError" => {
+            Phase::Finished
+        }
+        _ if starts(&["OutOf"]) => Phase::Finished,
+        _ if starts(&[
+            "ContainerCreating",
+            "Init:",
+            "PodInitializing",
+            "ImagePull",
+            "ErrImage",
+            "InvalidImage",
+            "CreateContainer",
+        ]) =>
+        {
+            Phase::Starting
+        }
+        _ => return None,
+    })
+}
+
+/// A role shows that its label exists, but not its value.
+pub fn read_roles(roles: &str, node: &mut Node) {
+    let labels = &mut node.meta.labels;
+    if labels.whole {
+        return;
+    }
+    for role in roles.split(',').filter(|role| !role.starts_with('<')) {
+        labels.set(Label {
+            key: name(&format!("{ROLE_PREFIX}{role}")),
+            value: name(UNSEEN_VALUE),
+            at: node.meta.at.first_line(),
+        });
+    }
+    labels.absent.push(name(ROLE_PREFIX));
+}
+
+/// Reads `a=b,c=d`.
+pub fn label_list(text: &str, at: Place) -> Vec<Label> {
+    let label = |pair: &str| {
+        let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+        Label { key: name(key.trim()), value: name(value.trim().trim_matches('"')), at }
+    };
+    text.split(',').filter(|pair| !pair.trim().is_empty()).map(label).collect()
+}
+
+/// The key of a line such as `name: value` or `- name: value`, and what follows it.
+pub fn key_of(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start().trim_start_matches("- ").trim_start();
+    let (key, rest) = text.split_once(':')?;
+    let key = key.trim_matches('"');
+    let is_key = key.starts_with(|c: char| c.is_ascii_lowercase())
+        && key.chars().all(|c| c.is_ascii_alphanumeric() || "./-_".contains(c));
+    (is_key && (rest.is_empty() || rest.starts_with(' '))).then_some((key, rest.trim()))
+}

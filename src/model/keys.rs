@@ -1,0 +1,26 @@
+//! Keys of a manifest that are both read and written.
+
+use super::Form;
+
+/// The key under which podfit writes what a manifest cannot say, such as which parts were not shown.
+pub const OWN_KEY: &str = "podfit";
+
+pub const FORMS: [(Form, &str); 5] = [
+    (Form::Mention, "mention"),
+    (Form::Table, "table"),
+    (Form::Fragment, "fragment"),
+    (Form::Describe, "describe"),
+    (Form::Manifest, "manifest"),
+];
+
+pub const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
+
+pub const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
+
+pub const BIND_COMPLETED: &str = "pv.kubernetes.io/bind-completed";
+
+pub const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
+
+pub const DEFAULT_CLASS: &str = "storageclass.kubernetes.io/is-default-class";
+
+pub const MIGRATED_PLUGINS: &str = "storage.alpha.kubernetes.io/migrated-plugins";

@@ -1,0 +1,183 @@
+//! The compact model of a cluster. Each fact knows its place in the input, and whether it was shown at all.
+
+mod config;
+mod devices;
+mod event;
+mod keys;
+mod labels;
+mod node;
+mod place;
+mod pod;
+mod policy;
+mod quantity;
+mod reason;
+mod resources;
+mod storage;
+mod taint;
+mod truth;
+mod workload;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub use self::config::*;
+pub use self::devices::*;
+pub use self::event::*;
+pub use self::keys::*;
+pub use self::labels::*;
+pub use self::node::*;
+pub use self::place::*;
+pub use self::pod::*;
+pub use self::policy::*;
+pub use self::quantity::*;
+pub use self::reason::*;
+pub use self::resources::*;
+pub use self::storage::*;
+pub use self::taint::*;
+pub use self::truth::*;
+pub use self::workload::*;
+
+/// An interned string: copying and comparing one costs as much as a pointer does.
+pub type Name = ustr::Ustr;
+
+pub fn name(text: &str) -> Name {
+    ustr::ustr(text)
+}
+
+/// Namespace and name. The namespace is empty for cluster-wide objects, and while it is still unknown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Id {
+    pub namespace: Name,
+    pub name: Name,
+}
+
+impl Id {
+    pub fn new(namespace: Name, name: Name) -> Self {
+        Self { namespace, name }
+    }
+
+    pub fn global(name: Name) -> Self {
+        Self { namespace: Name::default(), name }
+    }
+
+    /// Another object in the same namespace.
+    pub fn sibling(self, name: Name) -> Self {
+        Self { name, ..self }
+    }
+}
+
+impl std::fmt::Display for Id {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        if self.namespace.is_empty() || self.name.is_empty() {
+            f.write_str(&self.name)
+        } else {
+            write!(f, "{}/{}", self.namespace, self.name)
+        }
+    }
+}
+
+/// How an object was written down. A richer form wins when two sightings disagree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    #[default]
+    Mention,
+    Table,
+    Fragment,
+    Describe,
+    Manifest,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Meta {
+    pub id: Id,
+    pub labels: Labels,
+    pub at: Place,
+    pub form: Form,
+    /// It came from a cluster, so it has been through admission.
+    pub live: bool,
+    pub deleting: bool,
+    /// Part of it could not be read, so "this is my whole cluster" must not fill the gaps.
+    pub damaged: bool,
+    /// It stands for the whole object, so it supersedes earlier sightings instead of adding to them.
+    pub definitive: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Cluster {
+    pub nodes: Vec<Rc<Node>>,
+    pub pods: Vec<Rc<Pod>>,
+    pub workloads: Vec<Rc<Workload>>,
+    pub namespaces: BTreeMap<Name, Namespace>,
+    pub storage: Storage,
+    pub policies: Policies,
+    pub devices: Devices,
+    pub node_pools: Vec<NodePool>,
+    pub config: Option<SchedulerConfig>,
+    pub events: Vec<Event>,
+    /// Node facts that could not be tied to a named node, such as the output of `grep Taints`.
+    pub stray_nodes: Vec<Node>,
+    pub server_version: Option<Version>,
+    /// What was not shown does not exist.
+    pub complete: bool,
+}
+
+impl Cluster {
+    pub fn assume_complete(&mut self) {
+        self.complete = true;
+        for node in self.nodes.iter_mut().filter(|node| !node.meta.damaged && !node.is_fully_shown()) {
+            Rc::make_mut(node).assume_complete();
+        }
+        for pod in self.pods.iter_mut().filter(|pod| !pod.meta.damaged && !pod.is_fully_shown()) {
+            Rc::make_mut(pod).assume_complete();
+        }
+        for workload in self.workloads.iter_mut().filter(|workload| !workload.meta.damaged) {
+            Rc::make_mut(workload).template.assume_complete();
+        }
+        self.storage.claims.retain(|_, claim| claim.meta.form != Form::Mention);
+        for volume in self.storage.volumes.values_mut() {
+            volume.topology_shown |= !volume.meta.damaged;
+        }
+    }
+
+    pub fn node(&self, name: Name) -> Option<&Node> {
+        self.nodes.iter().find(|node| node.name() == name).map(Rc::as_ref)
+    }
+
+    /// The version that the input speaks of: the server's, else the newest kubelet's.
+    pub fn is_openshift(&self) -> bool {
+        self.nodes.iter().flat_map(|node| &node.labels().pairs).any(|label| label.key.contains("openshift"))
+    }
+
+    pub fn version(&self) -> Option<Version> {
+        self.server_version.or_else(|| self.nodes.iter().filter_map(|node| node.kubelet).max())
+    }
+
+    /// The topmost pasted workload that a pod belongs to.
+    pub fn owner_of(&self, pod: &Pod) -> Option<&Workload> {
+        let owners = self.workloads.iter().map(Rc::as_ref).filter(|workload| workload.owns(pod));
+        owners.max_by_key(|workload| (workload.owner.is_none(), workload.meta.id.name.len()))
+    }
+}
+
+/// A Kubernetes 1.x release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version {
+    pub minor: u16,
+    pub patch: Option<u16>,
+}
+
+impl Version {
+    /// Reads `1.34`, `v1.34.3` and vendor forms such as `v1.24.8-gke.2000`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let number = |part: &str| part.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
+        let mut parts = text.trim().trim_start_matches('v').strip_prefix("1.")?.split('.');
+        Some(Self { minor: number(parts.next()?)?, patch: parts.next().and_then(number) })
+    }
+}
+
+impl std::fmt::Display for Version {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "1.{}", self.minor)?;
+        self.patch.map_or(Ok(()), |patch| write!(f, ".{patch}"))
+    }
+}

@@ -1,0 +1,200 @@
+//! The report for a terminal.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+
+use super::wording::count;
+use super::{Diagnosis, Report, Row, Verdict};
+use crate::input::Severity;
+use crate::quote::printable;
+
+const WIDTH: usize = 100;
+const MOST_ROWS: usize = 12;
+const MOST_NAMES: usize = 3;
+
+struct Printer {
+    text: String,
+    colour: bool,
+}
+
+impl Printer {
+    fn styled(&self, style: Style, text: &str) -> String {
+        if self.colour { format!("{style}{}{style:#}", printable(text)) } else { printable(text) }
+    }
+
+    fn heading(&mut self, title: &str) {
+        let title = self.styled(Style::new().bold(), title);
+        let _ = writeln!(self.text, "\n{title}");
+    }
+
+    /// Wraps at spaces; later lines line up after `lead`.
+    fn paragraph(&mut self, lead: &str, text: &str) {
+        let mut line = lead.to_owned();
+        for word in printable(text).split(' ') {
+            if line.chars().count() + word.chars().count() > WIDTH && line.len() > lead.len() {
+                let _ = writeln!(self.text, "{}", line.trim_end());
+                line = " ".repeat(lead.len());
+            }
+            line = line + word + " ";
+        }
+        let _ = writeln!(self.text, "{}", line.trim_end());
+    }
+
+    /// Not indented and not wrapped, so that it can be copied.
+    fn command(&mut self, command: &str) {
+        let indent = if command.contains("<<") { "" } else { "     " };
+        for line in command.lines() {
+            let line = self.styled(AnsiColor::Cyan.on_default(), line);
+            let _ = writeln!(self.text, "{indent}{line}");
+        }
+    }
+}
+
+impl Report {
+    pub fn to_text(&self, colour: bool) -> String {
+        let mut out = Printer { text: String::new(), colour };
+        for (position, diagnosis) in self.diagnoses.iter().enumerate() {
+            if self.diagnoses[..position].iter().all(|earlier| earlier.group != diagnosis.group) {
+                let alike: Vec<_> = self.diagnoses[position + 1..]
+                    .iter()
+                    .filter(|other| other.group == diagnosis.group)
+                    .map(|other| other.subject.as_str())
+                    .collect();
+                out.text.push_str(if position > 0 { "\n\n" } else { "" });
+                diagnosis.print(&alike, &mut out);
+            }
+        }
+        if !self.notes.is_empty() {
+            out.heading("Notes on the input");
+        }
+        for note in &self.notes {
+            let file = self.files.get(usize::from(note.at.file)).map_or("", String::as_str);
+            let severity = match note.severity {
+                Severity::Error => "error",
+                Severity::Warning => "warning",
+                Severity::Info => "note",
+            };
+            out.paragraph("  ", &format!("{file}:{}:{}: {severity}: {}", note.at.line, note.at.column, note.text));
+        }
+        out.text.push('\n');
+        let unneeded = if self.not_needed.is_empty() {
+            String::new()
+        } else {
+            format!(" Not needed: {}.", self.not_needed.join(", "))
+        };
+        let read = if self.read.is_empty() { "nothing".into() } else { self.read.join(", ") };
+        let has_simulated = self.diagnoses.iter().any(|diagnosis| !diagnosis.matrix.rows.is_empty());
+        let version = has_simulated.then(|| format!("Simulated as Kubernetes {}.", self.version));
+        out.paragraph(
+            "",
+            &format!("Read {read}.{unneeded} {}", self.version_note.clone().or(version).unwrap_or_default()),
+        );
+        out.text
+    }
+}
+
+fn few(names: &[impl AsRef<str>]) -> String {
+    let shown = names.iter().take(MOST_NAMES).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if names.len() > MOST_NAMES { format!("{shown} and {} more", names.len() - MOST_NAMES) } else { shown }
+}
+
+impl Row {
+    /// What the node has, for each rule that gives the row its verdict.
+    pub(super) fn summary(&self) -> String {
+        let deciding = self
+            .cells
+            .iter()
+            .flat_map(|cell| &cell.comparisons)
+            .filter(|c| c.verdict == self.verdict && c.verdict != Verdict::Fits);
+        let mut said = rustc_hash::FxHashSet::default();
+        let facts = deciding.map(|comparison| comparison.has.as_str()).filter(|fact| said.insert(*fact));
+        facts.take(3).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Verdict {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Fits => "fits",
+            Self::Unknown => "cannot tell",
+            Self::Rejected => "ruled out",
+        }
+    }
+}
+
+impl Diagnosis {
+    pub fn name(&self) -> String {
+        match self.kind.as_str() {
+            _ if !self.subject.is_empty() => self.subject.clone(),
+            "Pod" => "The pod".into(),
+            kind => format!("A {kind}"),
+        }
+    }
+
+    fn print(&self, alike: &[&str], out: &mut Printer) {
+        let colour = match self.tone() {
+            Verdict::Fits => AnsiColor::Green,
+            Verdict::Unknown => AnsiColor::Yellow,
+            Verdict::Rejected => AnsiColor::Red,
+        };
+        let (name, verdict) =
+            (out.styled(Style::new().bold(), &self.name()), out.styled(colour.on_default().bold(), &self.verdict));
+        let _ = writeln!(out.text, "{name} {verdict}");
+        for text in self.what_if_notice().iter().chain(self.findings.iter().map(|finding| &finding.text)) {
+            out.text.push('\n');
+            out.paragraph("  ", text);
+        }
+        if !alike.is_empty() {
+            out.text.push('\n');
+            out.paragraph("  ", &format!("The same goes for {}: {}.", count(alike.len(), "other"), few(alike)));
+        }
+        for (position, fix) in self.fixes.iter().enumerate() {
+            if position == 0 {
+                out.heading("Fixes");
+            }
+            out.paragraph(
+                &format!("  {}. ", position + 1),
+                &format!("{}. {} Cost: {}", fix.title, fix.result, fix.cost),
+            );
+            fix.command.iter().for_each(|command| out.command(command));
+        }
+        if let Some(advice) = &self.advice {
+            out.heading("What usually helps");
+            out.paragraph("  ", advice);
+        }
+        for (position, missing) in self.missing.iter().enumerate() {
+            if position == 0 {
+                out.heading("To find out more");
+            }
+            out.paragraph("  - ", &missing.what);
+            out.command(&missing.command);
+        }
+        let scores = |row: &Row| {
+            self.nodes.iter().find(|node| node.name == row.nodes[0])?.score.map(|score| format!("Score {score}."))
+        };
+        let rows = self.matrix.rows.iter().take(MOST_ROWS).map(|row| {
+            format!("{}: {}. {}", few(&row.nodes), row.verdict.word(), scores(row).unwrap_or_else(|| row.summary()))
+        });
+        let mut replicas = BTreeMap::<_, Vec<_>>::new();
+        for (node, counts) in self.replicas.iter().flat_map(|replicas| &replicas.by_node) {
+            replicas.entry(counts).or_default().push(node);
+        }
+        let replicas = replicas.iter().rev().take(MOST_ROWS).map(|((running, added), nodes)| {
+            let each = if nodes.len() > 1 { " on each" } else { "" };
+            format!("{}: {running} running, {added} new{each}", few(nodes))
+        });
+        let sections = [
+            ("Nodes", rows.collect()),
+            ("Replicas", replicas.collect()),
+            ("Capacity", self.capacity.clone()),
+            ("Assumed", self.assumptions.clone()),
+            ("What Kubernetes would say", self.message.iter().cloned().collect()),
+        ];
+        for (title, lines) in sections.into_iter().filter(|section: &(_, Vec<String>)| !section.1.is_empty()) {
+            out.heading(title);
+            lines.iter().for_each(|line| out.paragraph("  - ", line));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! What to try when the input shows too little for a checked fix.
+
+use crate::explain::{Case, Cause};
+use crate::model::{Reason, Resource};
+use crate::render::Finding;
+
+/// The release from which cloud disks can wait for their first consumer.
+const FIRST_WITH_LATE_BINDING: u16 = 12;
+
+/// `None` where the finding names the next step itself.
+pub fn advice(case: &Case, cause: &Finding) -> Option<String> {
+    let lacks_device = matches!(case.causes.first(), Some(Cause::Reported(tally))
+        if tally.reason == Reason::Insufficient && Resource::named(&tally.detail).is_extended());
+    let text = match cause.code.as_str() {
+        "insufficient-resource" if lacks_device => {
+            "Check that a node lists the resource under `Allocatable`. If none does, get its device plugin running; otherwise free one, or add a node."
+        }
+        "insufficient-resource" => "Lower the pod's request, scale something else down, or add a node with more room.",
+        "too-many-pods" => {
+            "Add a node, remove pods that are not needed, or raise the kubelet's `maxPods` if the network has the addresses."
+        }
+        "node-selector" => {
+            "Compare the pod's selector and affinity with the nodes' labels, and correct whichever is wrong."
+        }
+        "namespace-node-selector" if matches!(case.causes.first(), Some(Cause::Reported(_))) => {
+            "Change the namespace's selector or use another namespace, and then create the pod again."
+        }
+        "taint" => {
+            "Give the pod a toleration if it is meant for those nodes. Otherwise it needs a node without that taint."
+        }
+        "node-cordoned" => "Find out why the node was cordoned, and then run `kubectl uncordon` on it.",
+        "node-not-ready" => "The fault is with the node, not the pod. Its conditions and events say what is wrong.",
+        "host-port" => "Use a Service instead of the host port, choose another port, or add a node.",
+        "pod-affinity" => {
+            "Check that the pods that it must be near are running, with the labels and namespace that the rule expects. Otherwise make the rule preferred."
+        }
+        "pod-anti-affinity" => {
+            "Add a node, run fewer replicas, or make the anti-affinity preferred instead of required."
+        }
+        "topology-spread" => {
+            "Make room where the fewest replicas run, raise `maxSkew`, or set `whenUnsatisfiable: ScheduleAnyway`."
+        }
+        "volume-zone"
+            if case.world.cluster.version().is_some_and(|version| version.minor < FIRST_WITH_LATE_BINDING) =>
+        {
+            "A volume cannot move, so add a worker node in its zone. If you can do without its data, use a new volume in a zone that has workers."
+        }
+        "volume-zone" => {
+            "A volume cannot move, so add a worker node in its zone. If you can do without its data, make a new claim instead, with a storage class that has `volumeBindingMode: WaitForFirstConsumer`: its volume is then made where the pod lands."
+        }
+        "volume-unbound" => {
+            "Get the claim a volume: it needs a storage class with a running provisioner, or a free volume that matches it."
+        }
+        "volume-missing" => "Create what is missing, or point the pod at a claim that exists in its namespace.",
+        "volume-limit" => {
+            "Add a node, use a machine type that takes more volumes, or move pods with volumes elsewhere."
+        }
+        "volume-in-use" => {
+            "Stop the pod that holds the volume, or give this one its own. For a Deployment, the `Recreate` strategy avoids the overlap."
+        }
+        "resource-claim" => "Check that the resource driver runs, and that a free device matches the claim.",
+        _ => return None,
+    };
+    Some(text.into())
+}

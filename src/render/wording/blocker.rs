@@ -1,0 +1,305 @@
+//! The explanation of a demand that blocks the pod: what it asks, what the nodes in question have, and why.
+
+use super::demand::{code_of, has, label, place_of, wants};
+use super::obstacles::within_reach;
+use super::{count, finding, listed, neighbours, node_names, resources, storage};
+use crate::explain::fix::{misspelt_toleration, near_miss};
+use crate::explain::{Case, Conflict, distance, sorts_nodes};
+use crate::model::*;
+use crate::quote::code;
+use crate::render::Finding;
+use crate::scheduler::admission::{Added, Adder};
+use crate::scheduler::{Answer, Column, Demand};
+
+/// The nodes that only this demand keeps the pod from, the nearest miss first.
+pub struct Blocked<'a> {
+    pub case: &'a Case,
+    pub column: &'a Column,
+    pub nodes: Vec<usize>,
+}
+
+impl<'a> Blocked<'a> {
+    pub fn new(case: &'a Case, column: &'a Column, narrowing: &[&Column]) -> Self {
+        let mut nodes: Vec<_> = (0..column.answers.len())
+            .filter(|&node| column.unmet(node) && !narrowing.iter().any(|other| other.unmet(node)))
+            .collect();
+        nodes.sort_by_cached_key(|&node| (distance(case, node), case.world.node(node).name().as_str()));
+        Self { case, column, nodes }
+    }
+
+    /// Such as "every node", or "each of the 3 nodes that it could otherwise use".
+    pub fn scope(&self) -> String {
+        match (self.nodes.len(), self.case.world.node_count()) {
+            (1, 1) => node_names(self.case, &self.nodes),
+            (1, _) => format!("{}, the only node that it could otherwise use,", node_names(self.case, &self.nodes)),
+            (some, all) if some == all => "every node".into(),
+            (some, _) => format!("each of the {some} nodes that it could otherwise use"),
+        }
+    }
+
+    pub fn places(&self) -> Vec<Place> {
+        // A node without the device has no line to point at.
+        let has_some = |node: &&usize| match self.column.demand {
+            Demand::Resource(resource, _) => self.case.world.loads[**node].allocatable.get(resource) > 0,
+            _ => true,
+        };
+        let theirs = self.nodes.iter().filter(has_some).take(10).map(|&node| has(self.case, self.column, node).1);
+        [place_of(self.case, &self.column.demand)].into_iter().chain(theirs).collect()
+    }
+
+    pub fn sentences(&self) -> Vec<String> {
+        let (case, demand) = (self.case, &self.column.demand);
+        let opening = wants(case, demand);
+        match demand {
+            Demand::Uncordoned if !self.nodes.is_empty() => {
+                let verb = if self.nodes.len() == 1 { "is" } else { "are" };
+                vec![format!(
+                    "{} {verb} cordoned (`unschedulable`), which closes a node to new pods.",
+                    node_names(case, &self.nodes)
+                )]
+            }
+            Demand::Tolerate(taint) if !self.nodes.is_empty() => {
+                vec![
+                    format!(
+                        "{} has {}, which the pod does not tolerate.",
+                        capitalised(self.scope()),
+                        label(case, demand)
+                    ),
+                    near_toleration(case, taint),
+                    taint_advice(&taint.key).into(),
+                ]
+            }
+            Demand::Label(_) | Demand::Expression(_) | Demand::AnyTerm(_) | Demand::ProfileAffinity(_) => {
+                vec![opening, self.labels_found(), origin(case, demand)]
+            }
+            &Demand::Resource(resource, asked) => resources::explain(self, resource, asked),
+            Demand::HostPort(_) if !self.nodes.is_empty() => {
+                vec![
+                    opening,
+                    format!("That port is taken on {}.", self.scope().trim_end_matches(',')),
+                    has(case, self.column, self.nodes[0])
+                        .0
+                        .replace("Port", &format!("On {}, port", node_names(case, &self.nodes[..1]))),
+                ]
+            }
+            Demand::Spread(_) | Demand::PodAffinity | Demand::PodAntiAffinity(_) | Demand::ExistingAntiAffinity => {
+                neighbours::explain(self)
+            }
+            Demand::Tolerate(taint) => {
+                let nodes: Vec<_> = (0..self.column.answers.len())
+                    .filter(|&node| self.column.answers[node] == Answer::Unknown)
+                    .collect();
+                match nodes.len() {
+                    0 => vec![opening],
+                    some => vec![
+                        format!(
+                            "{} {} {}.",
+                            node_names(case, &nodes),
+                            if some == 1 { "has" } else { "have" },
+                            label(case, demand)
+                        ),
+                        taint_advice(&taint.key).into(),
+                    ],
+                }
+            }
+            Demand::Uncordoned | Demand::HostPort(_) | Demand::Unseen(_) => vec![opening],
+            _ => storage::explain(self),
+        }
+    }
+
+    fn labels_found(&self) -> String {
+        let (world, all) = (&self.case.world, self.nodes.len() == self.case.world.node_count());
+        let wanted = match &self.column.demand {
+            _ if self.nodes.is_empty() => return String::new(),
+            Demand::Label(label) => Requirement::equal_to(label),
+            Demand::Expression(expression) => expression.clone(),
+            _ => return if all { "No node matches any of these alternatives.".into() } else { String::new() },
+        };
+        let slip = wanted
+            .values
+            .iter()
+            .find_map(|&value| near_miss(world, wanted.key, value))
+            .filter(|_| wanted.operator == Operator::In);
+        let values =
+            listed(self.nodes.iter().filter_map(|&node| world.node(node).labels().get(wanted.key).value()).map(code));
+        match slip {
+            _ if !all => format!(
+                "{} {} not match.",
+                node_names(self.case, &self.nodes),
+                if self.nodes.len() == 1 { "does" } else { "do" }
+            ),
+            _ if wanted.key == "metadata.name" => "There is no such node.".into(),
+            Some(meant) => format!("No node has that, but there is {}, which is nearly the same.", code(meant)),
+            None if values.is_empty() => format!("No node has a {} label at all.", code(wanted.key)),
+            None => format!("No node matches: for that key they have {values}."),
+        }
+    }
+
+    /// What stops the pod on the nodes that do meet the demand.
+    pub fn others(&self, narrowing: &[&Column]) -> String {
+        let case = self.case;
+        if let Some(there) = self.column.demand.is_volume_location().then(|| within_reach(case, self.column)).flatten()
+        {
+            return there;
+        }
+        // What else is wrong with a node that has no such device is beside the point.
+        let lacks_device = |node: usize| matches!(self.column.demand, Demand::Resource(device, _) if device.is_extended() && self.column.unmet(node) && case.world.loads[node].allocatable.get(device) == 0);
+        let rest = (0..self.column.answers.len()).filter(|node| !self.nodes.contains(node));
+        let meeting: Vec<_> = rest.filter(|&node| !lacks_device(node)).take(5_000).collect();
+        let mut left = meeting.clone();
+        let mut parts = Vec::new();
+        for column in narrowing {
+            let number = left.extract_if(.., |&mut node| column.unmet(node)).count();
+            parts.extend((number > 0).then(|| (number, label(case, &column.demand))));
+        }
+        match (&meeting[..], &parts[..]) {
+            (_, []) => String::new(),
+            (&[only], [(_, what)]) if self.column.answers[only] == Answer::Met && case.world.node_count() == 1 => {
+                format!("{} would do, but is ruled out by {what}.", node_names(case, &[only]))
+            }
+            ([only], [(_, what)]) => format!("{} is ruled out by {what}.", node_names(case, &[*only])),
+            (_, [(number, what)]) if number + self.nodes.len() == case.world.node_count() => {
+                format!("The other {} are ruled out by {what}.", count(*number, "node"))
+            }
+            _ => format!(
+                "Other nodes are ruled out by {}.",
+                listed(parts.iter().map(|(number, what)| format!("{what} ({})", count(*number, "node"))))
+            ),
+        }
+    }
+}
+
+pub fn capitalised(mut text: String) -> String {
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    text
+}
+
+pub fn taint_advice(key: &str) -> &'static str {
+    match Purpose::of(key) {
+        Purpose::ControlPlane => "That taint keeps ordinary pods off the control plane.",
+        Purpose::Cordon => "That taint comes with a cordon.",
+        Purpose::Unhealthy if key.ends_with("pressure") => {
+            "The kubelet sets that taint while the node is running short, and lifts it afterwards."
+        }
+        Purpose::Unhealthy => "That taint means the node is `NotReady`: look at its kubelet and its network plugin.",
+        Purpose::Startup => {
+            "An agent or cloud controller lifts that taint once it has set the node up, so check that it runs."
+        }
+        Purpose::Leaving => "That taint means the node is being removed.",
+        Purpose::Reserved if key == "eks.amazonaws.com/compute-type" => {
+            "A Fargate node serves only the pod that it was made for, so do not tolerate that taint: create the pod again under a Fargate profile that matches it, or add a node group."
+        }
+        Purpose::Reserved => "",
+    }
+}
+
+fn near_toleration(case: &Case, taint: &Taint) -> String {
+    if let Some(position) = misspelt_toleration(case, taint) {
+        return format!("Its toleration {} looks like a typing error.", code(case.pod().tolerations[position]));
+    }
+    let is_old_name =
+        |key: Name| taint.purpose() == Purpose::ControlPlane && Purpose::of(&key) == Purpose::ControlPlane;
+    let near = case
+        .pod()
+        .tolerations
+        .iter()
+        .find(|own| own.at.is_known() && own.seconds.is_none() && (own.key == taint.key || is_old_name(own.key)));
+    near.map_or_else(String::new, |own| {
+        format!("It tolerates {}, but key, value and effect must all match.", code(own))
+    })
+}
+
+/// Who put a demand into the pod, if not its author.
+pub fn origin(case: &Case, demand: &Demand) -> String {
+    let (what, subject) = match demand {
+        Demand::Label(label) => (Added::Selector(label.key), code(label)),
+        Demand::Resource(resource, _) => (Added::Request(*resource), "That request".into()),
+        _ => return String::new(),
+    };
+    let Some(addition) = case.admitted.additions.iter().find(|addition| addition.what == what) else {
+        return String::new();
+    };
+    let probably = if case.pod().meta.live { "probably " } else { "" };
+    let source = match addition.by {
+        Adder::Namespace(annotation) => format!("was {probably}added by the namespace's annotation `{annotation}`"),
+        Adder::ClusterDefault => format!("was {probably}added by the cluster's `defaultNodeSelector`"),
+        Adder::LimitRange(range) => format!("{probably}includes a default from the LimitRange {}", code(range)),
+        Adder::RuntimeClass(class) => format!("{probably}includes what the runtime class {} adds", code(class)),
+    };
+    format!("{subject} {source} (line {}).", addition.at.line)
+}
+
+pub fn is_from_namespace(case: &Case, demand: &Demand) -> bool {
+    let Demand::Label(label) = demand else { return false };
+    case.admitted
+        .additions
+        .iter()
+        .any(|a| a.what == Added::Selector(label.key) && matches!(a.by, Adder::Namespace(_) | Adder::ClusterDefault))
+}
+
+pub fn conflict(case: &Case, conflict: &Conflict) -> Finding {
+    let columns = &case.attempt.columns;
+    let (column, mut narrowing) =
+        (&columns[conflict.blocker], conflict.narrowing.iter().map(|&other| &columns[other]).collect::<Vec<_>>());
+    let mut blocked = Blocked::new(case, column, &narrowing);
+    // The smallest conflict does without a taint whose nodes fail the blocker too, yet those are not open to the pod.
+    for other in columns.iter().filter(|other| column.veto.is_none() && other.rejects_any()) {
+        let closed = blocked.nodes.iter().filter(|&&node| other.unmet(node)).count();
+        if (1..blocked.nodes.len()).contains(&closed) && sorts_nodes(case, other, column) {
+            blocked.nodes.retain(|&node| !other.unmet(node));
+            narrowing.push(other);
+        }
+    }
+    let members: Vec<_> = narrowing.iter().copied().chain([column]).collect();
+    let places = blocked.places().into_iter().chain(narrowing.iter().map(|other| place_of(case, &other.demand)));
+    let own_code = code_of(&column.demand);
+    if own_code != "node-selector" {
+        let origins = narrowing.iter().map(|other| origin(case, &other.demand));
+        let mut sentences = blocked.sentences();
+        let is_untold = |other: &&Column| {
+            let sorts = other.demand.is_selector() || matches!(other.demand, Demand::Tolerate(_) | Demand::Uncordoned);
+            sorts
+                || !matches!(column.demand, Demand::Spread(_))
+                || !sentences.concat().contains(&label(case, &other.demand))
+        };
+        let untold: Vec<_> = narrowing.iter().copied().filter(is_untold).collect();
+        // A volume's place is no fault in itself; what is wrong with the nodes there comes first.
+        let is_within_reach = column.demand.is_volume_location() && column.answers.contains(&Answer::Met);
+        sentences.insert(if is_within_reach { 0 } else { sentences.len() }, blocked.others(&untold));
+        return finding(own_code, sentences.into_iter().chain(origins), places);
+    }
+    let imposed = members.iter().any(|member| is_from_namespace(case, &member.demand));
+    let sentences = if narrowing.is_empty() { blocked.sentences() } else { labels_never_meet(case, &members, imposed) };
+    finding(if imposed { "namespace-node-selector" } else { own_code }, sentences, places)
+}
+
+fn labels_never_meet(case: &Case, members: &[&Column], imposed: bool) -> Vec<String> {
+    let written = |column: &Column| match &column.demand {
+        Demand::Label(label) => code(label),
+        Demand::Expression(expression) => code(expression),
+        other => label(case, other),
+    };
+    let matching = |column: &&Column| {
+        let nodes: Vec<_> = (0..column.answers.len()).filter(|&node| !column.unmet(node)).collect();
+        format!(
+            "{} matches {}",
+            written(column),
+            if nodes.len() == 1 { node_names(case, &nodes) } else { count(nodes.len(), "node") }
+        )
+    };
+    let all = if members.len() == 2 { "both" } else { "all" };
+    let mut sentences = vec![format!(
+        "No node has {all} of the labels that the pod selects: {}.",
+        listed(members.iter().map(matching))
+    )];
+    sentences.extend(members.iter().map(|member| origin(case, &member.demand)));
+    if !imposed && case.pod().meta.live && members.iter().any(|member| matches!(member.demand, Demand::Label(_))) {
+        let (annotation, otherwise) = if case.world.cluster.is_openshift() {
+            (OPENSHIFT_SELECTOR_ANNOTATION, " or, if it has none, the cluster's `defaultNodeSelector`")
+        } else {
+            (NODE_SELECTOR_ANNOTATION, "")
+        };
+        sentences.push(format!("If you did not write {all} of them, a default selector probably added one: the annotation `{annotation}` on the namespace{otherwise}."));
+    }
+    sentences
+}

@@ -1,0 +1,185 @@
+//! A FailedScheduling event in plain words.
+
+use super::blocker::{Blocked, is_from_namespace};
+use super::demand::code_of;
+use super::hints::hints;
+use super::reason::{clause, code_for, columns_for, meaning};
+use super::{count, finding, listed};
+use crate::explain::testimony::{by_suspicion, node_count, same_rule};
+use crate::explain::{Case, Cause};
+use crate::model::Reason::*;
+use crate::model::{Aspect, Census, Event, Name, Purpose, Reason, Tally};
+use crate::quote::code;
+use crate::render::{EventPart, Finding};
+use crate::scheduler::Column;
+
+const MOST_REASONS: usize = 3;
+
+pub fn reported(case: &Case, tally: &Tally) -> Finding {
+    let Some((event, census)) = case.census() else { return finding(code_for(case, tally), [meaning(tally)], []) };
+    let is_alone = census.tallies.iter().all(|other| same_rule(other.reason, tally.reason) && other.reason != Taint)
+        || tally.count.is_none()
+        || tally.count == census.nodes;
+    let (columns, mut places) = (columns_for(case, tally), vec![event.at]);
+    // Where the volume is says more than the scheduler's words, so it comes first.
+    let is_located = matches!(tally.reason, VolumeAffinity | VolumeZone) && !columns.is_empty();
+    let hedge = if is_alone || is_located { "" } else { " Of its reasons, that one most likely matters." };
+    let mut sentences = vec![format!("The scheduler reports that {}.{hedge}", clause(census, tally))];
+    let is_unchecked = |column: &&Column| code_of(&column.demand) == "node-selector" && !column.rejects_any();
+    let unchecked =
+        listed(columns.iter().copied().filter(is_unchecked).map(|column| super::demand::label(case, &column.demand)));
+    sentences.extend((!unchecked.is_empty()).then(|| format!("A node must satisfy {unchecked}.")));
+    sentences.extend(
+        columns.iter().copied().filter(is_unchecked).map(|column| super::blocker::origin(case, &column.demand)),
+    );
+    for column in columns.iter().filter(|column| !is_unchecked(column)).take(3) {
+        let others: Vec<_> =
+            case.attempt.columns.iter().filter(|other| code_of(&other.demand) != code_of(&column.demand)).collect();
+        let blocked = Blocked::new(case, column, &others);
+        let is_whole = case.world.node_count() as u32 >= node_count(census);
+        let text = blocked.sentences().into_iter().chain([blocked.others(&others)]);
+        sentences.extend(text.map(|text| {
+            if is_whole {
+                text
+            } else {
+                text.replace("No node", "No pasted node")
+                    .replace("very node", "very pasted node")
+                    .replace("any node", "any pasted node")
+            }
+        }));
+        places.extend(blocked.places());
+    }
+    sentences.rotate_left(usize::from(is_located));
+    sentences.extend(hints(case, census, tally, columns.is_empty()));
+    sentences.dedup();
+    let imposed = columns.iter().any(|column| is_from_namespace(case, &column.demand));
+    finding(if imposed { "namespace-node-selector" } else { code_for(case, tally) }, sentences, places)
+}
+
+pub fn no_new_node(case: &Case, event: &Event, reason: Reason) -> Finding {
+    let tally = Tally { count: None, reason, detail: Name::default(), value: Name::default(), words: String::new() };
+    let text = format!(
+        "No node takes it, and the autoscaler will not add one, because a new node would not take it either: {}. It says {}.",
+        meaning(&tally),
+        code(&event.message)
+    );
+    let own = columns_for(case, &tally).into_iter().take(3).map(|column| super::demand::wants(case, &column.demand));
+    finding(code_for(case, &tally), [text].into_iter().chain(own), [event.at])
+}
+
+/// Which of the reasons is about the root cause: about its blocker, or else about what is wrong with the nodes that
+/// meet the blocker.
+fn blamed(case: &Case, ordered: &[&Tally]) -> Option<usize> {
+    let Some(Cause::Conflict(conflict)) = case.causes.first() else { return (!ordered.is_empty()).then_some(0) };
+    let reason_for = |&member: &usize| {
+        let column = &case.attempt.columns[member];
+        ordered.iter().position(|tally| columns_for(case, tally).iter().any(|own| std::ptr::eq(*own, column)))
+    };
+    let same_code = |tally: &&Tally| code_for(case, tally) == code_of(&case.attempt.columns[conflict.blocker].demand);
+    reason_for(&conflict.blocker)
+        .or_else(|| ordered.iter().position(same_code))
+        .or_else(|| conflict.narrowing.iter().rev().find_map(reason_for))
+}
+
+/// Every reason, and every node accounted for.
+pub fn summary(case: &Case) -> Option<Finding> {
+    let (event, census) = case.census().filter(|(_, census)| !census.tallies.is_empty())?;
+    let is_decoded = case.causes.iter().any(|cause| matches!(cause, Cause::Reported(_)));
+    if case.causes.iter().any(|cause| matches!(cause, Cause::Disagreement)) && !is_decoded
+        || is_decoded && census.tallies.len() == 1 && census.tallies[0].count.is_none_or(|n| Some(n) == census.nodes)
+    {
+        return None;
+    }
+    let mut ordered = by_suspicion(census, case.pod());
+    // A large cluster has many pools that the pod was never meant for, and the table of nodes accounts for those.
+    let is_abridged =
+        !is_decoded && ordered.len() > MOST_REASONS && case.world.loads.iter().all(|load| load.fully_shown);
+    if let Some(position) = blamed(case, &ordered).filter(|_| is_abridged) {
+        ordered = vec![ordered[position]];
+    }
+    let with_rule = |tally: &&Tally| {
+        let is_vague = is_decoded && tally.detail.is_empty() && ![Cordoned, Taint].contains(&tally.reason);
+        let rules = columns_for(case, tally)
+            .into_iter()
+            .filter(|_| is_vague)
+            .map(|column| super::demand::label(case, &column.demand));
+        match listed(rules) {
+            _ if tally.reason == Taint && Purpose::of(&tally.detail) == Purpose::Unhealthy => {
+                format!("{}, which marks a node as unhealthy", clause(census, tally))
+            }
+            rules if rules.is_empty() => clause(census, tally),
+            rules => format!("{} ({rules})", clause(census, tally)),
+        }
+    };
+    let mut clauses: Vec<_> = ordered.iter().skip(usize::from(is_decoded)).map(with_rule).collect();
+    clauses.dedup();
+    let clauses = clauses.join("; ");
+    let opening = match (is_decoded, clauses.is_empty()) {
+        (true, true) => String::new(),
+        (true, false) => format!("The scheduler also reports that {clauses}."),
+        (false, _) => format!("The scheduler's own message agrees: {clauses}."),
+    };
+    let counted = census.tallies.iter().try_fold(0u32, |sum, tally| Some(sum.saturating_add(tally.count?)));
+    let accounting = match counted.zip(census.nodes) {
+        _ if is_abridged => String::new(),
+        Some((sum, all)) if sum > all => {
+            format!("The counts add up to more than {all}, because a node can have several reasons.")
+        }
+        Some((1, 2..)) if case.pod().is_daemon() => {
+            "The other nodes are not mentioned, because a DaemonSet's pod is tried only on its own.".into()
+        }
+        Some((sum, all)) if sum < all => format!(
+            "That leaves {} unmentioned: the message was cut short, or the pod is pinned to named nodes.",
+            count((all - sum) as usize, "node")
+        ),
+        _ => String::new(),
+    };
+    Some(finding("scheduler-event", [opening, accounting], [event.at])).filter(|finding| !finding.text.is_empty())
+}
+
+pub fn disagreement(case: &Case) -> Finding {
+    let (event, census) =
+        case.census().map_or((None, Census::default()), |(event, census)| (Some(event), census.clone()));
+    let (pasted, tried) = (case.world.node_count(), node_count(&census) as usize);
+    let blames_use = census.tallies.iter().any(|tally| tally.reason >= Reason::HostPort);
+    let why = match () {
+        () if blames_use && case.world.seated_pods().next().is_none() && !case.world.cluster.complete => {
+            "The input shows no running pods, and they are what the event is about.".into()
+        }
+        () if census.nodes.is_some() && pasted != tried => {
+            format!("The event counted {}, and the input has {pasted}.", count(tried, "node"))
+        }
+        () if !case.pod().meta.live || !case.pod().shown.has(Aspect::NodeSelector) => {
+            "The running pod may differ from this manifest, because admission adds to it.".into()
+        }
+        () => "It probably said so before the pod or the nodes were changed, or it is of another version.".to_owned(),
+    };
+    let simulated = if case.attempt.fit().is_yes() {
+        "As it stands here, the pod would fit"
+    } else {
+        "The simulation finds another cause"
+    };
+    finding(
+        "event-disagrees",
+        [
+            format!(
+                "{simulated}, but the scheduler said {}.",
+                code(event.map_or("", |event| event.phrase.trim_end_matches('.')))
+            ),
+            why,
+        ],
+        event.map(|event| event.at),
+    )
+}
+
+pub fn event_parts(case: &Case) -> Vec<EventPart> {
+    let ordered = case.census().map(|(_, census)| by_suspicion(census, case.pod())).unwrap_or_default();
+    let blocker = blamed(case, &ordered);
+    let part = |(nth, tally): (usize, &&Tally)| EventPart {
+        count: tally.count,
+        words: tally.words.clone(),
+        meaning: super::blocker::capitalised(meaning(tally)) + ".",
+        is_blocker: Some(nth) == blocker,
+    };
+    ordered.iter().enumerate().map(part).collect()
+}

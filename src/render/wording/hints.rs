@@ -1,0 +1,171 @@
+//! What the rest of a partial paste adds to the scheduler's reason.
+
+use super::blocker::taint_advice;
+use super::reason::{code_for, columns_for, meaning};
+use super::{amount, listed, neighbours, storage};
+use crate::explain::Case;
+use crate::explain::testimony::{by_suspicion, node_count, same_rule};
+use crate::model::Reason::*;
+use crate::model::{Census, Event, HOSTNAME, Resource, Signal, Tally, VolumeSource};
+use crate::quote::code;
+
+/// `unexplained` says that no simulated demand is about the reason.
+pub fn hints(case: &Case, census: &Census, tally: &Tally, unexplained: bool) -> Vec<String> {
+    let (pod, cluster) = (case.pod(), &case.world.cluster);
+    let claims = || {
+        pod.volumes
+            .iter()
+            .filter_map(|volume| if let VolumeSource::Claim(claim) = volume.source { Some(claim) } else { None })
+    };
+    let its_claims = || {
+        Some(listed(claims().filter(|claim| !claim.is_empty()).map(code)))
+            .filter(|list| !list.is_empty() && unexplained)
+            .map(|list| format!("It uses {list}."))
+    };
+    let nodes = || cluster.nodes.iter().map(AsRef::as_ref).chain(&cluster.stray_nodes);
+    let mut hints = Vec::new();
+    match tally.reason {
+        Taint if unexplained && tally.detail.is_empty() => {
+            let seen = listed(
+                nodes()
+                    .flat_map(|node| &node.taints)
+                    .filter(|taint| taint.repels() && !pod.tolerates(taint).is_yes())
+                    .map(code),
+            );
+            hints.push(if seen.is_empty() {
+                "The event does not say which.".into()
+            } else {
+                format!("The input shows {seen}.")
+            });
+        }
+        Taint if unexplained => hints.push(taint_advice(&tally.detail).into()),
+        NodeAffinity if case.world.node_count() as u32 >= node_count(census) => {
+            let host = pod.node_selector.iter().find(|label| label.key == HOSTNAME);
+            let unlisted = host.filter(|host| nodes().all(|node| !node.name().starts_with(host.value.as_str())));
+            hints.extend(unlisted.map(|host| format!("No node in the input is named {}.", code(host.value))));
+        }
+        Insufficient => {
+            if ["cpu", "memory"].contains(&tally.detail.as_str()) {
+                let resource = Resource::named(&tally.detail);
+                let requested =
+                    nodes().filter(|_| unexplained).find_map(|node| Some((node, node.allocated.get(resource)?)));
+                hints.extend(requested.map(|(node, requested)| {
+                    let of = node
+                        .allocatable
+                        .get(resource)
+                        .map(|all| format!(" of {}", amount(resource, resource.amount(all))));
+                    format!(
+                        "On {}, pods already request {}{}.",
+                        code(node.name()),
+                        amount(resource, resource.amount(requested)),
+                        of.unwrap_or_default()
+                    )
+                }));
+                hints.push("The scheduler adds up what pods request, not what they use.".into());
+            } else if tally.detail.contains('/') && columns_for(case, tally).iter().all(|column| !column.rejects_any())
+            {
+                hints.push(
+                    "Either all are taken, or no device plugin or controller advertises any as allocatable.".into(),
+                );
+            }
+            hints.push(neighbours::rollout(case));
+        }
+        TooManyPods => hints.extend(
+            nodes()
+                .find_map(|node| node.allocatable.get(Resource::Pods))
+                .filter(|_| unexplained)
+                .map(|most| format!("A node here takes at most {most} pods.")),
+        ),
+        HostPort => hints.push(neighbours::rollout(case)),
+        AnyPodAffinity | PodAntiAffinity | ExistingAntiAffinity if unexplained => {
+            hints.extend([neighbours::objection(case), neighbours::rollout(case)])
+        }
+        Spread if census.tallies.iter().any(|other| matches!(other.reason, Taint | Cordoned)) => {
+            let closed = census
+                .tallies
+                .iter()
+                .filter(|other| other.reason == Taint && !other.detail.is_empty())
+                .map(|other| format!(" ({})", code(other.detail)))
+                .next();
+            hints.push(format!("A tainted or cordoned node{} still counts as an empty domain, which holds the others back, unless `nodeTaintsPolicy` is `Honor`.", closed.unwrap_or_default()));
+        }
+        ClaimMissing => hints.push(storage::twin(case, tally.detail)),
+        ClaimUnbound | NoVolumeToBind if unexplained => {
+            let pending = cluster
+                .storage
+                .claims
+                .values()
+                .find(|claim| claim.phase_is("Pending") && claims().any(|own| own == claim.meta.id.name));
+            hints.extend(pending.map_or_else(
+                || vec![its_claims().unwrap_or_default(), storage::controller_says(case)],
+                |claim| vec![storage::pending_claim(case, claim.meta.id).text],
+            ));
+        }
+        ClaimUnbound | NoVolumeToBind if case.attempt.columns.iter().all(|column| column.veto.is_none()) => {
+            hints.push(storage::controller_says(case))
+        }
+        VolumeAffinity | VolumeZone | VolumeCount | VolumeMissing | ExclusiveClaim | NoStorageCapacity => {
+            hints.extend(its_claims())
+        }
+        NoDevices | DevicesElsewhere => {
+            let pending =
+                case.events.iter().filter(|event| event.is(Signal::DeviceClaimPending)).filter_map(Event::signal);
+            hints.extend(pending.take(3).map(|(_, claim)| format!("The claim {} is pending.", code(claim))));
+        }
+        DeviceClaim => {
+            let earlier = case
+                .events
+                .iter()
+                .filter_map(|event| event.census())
+                .flat_map(|census| &census.tallies)
+                .filter(|t| t.reason == DeviceClaim && !t.detail.is_empty());
+            hints.extend(
+                earlier.take(usize::from(tally.detail.is_empty())).map(|t| format!("The claim is {}.", code(t.detail))),
+            );
+        }
+        _ => {}
+    }
+    let stopped_earlier =
+        census.tallies.iter().any(|other| other.reason < tally.reason && other.reason != NodeAffinity);
+    if matches!(tally.reason, VolumeAffinity | VolumeZone) && stopped_earlier && unexplained && !census.old_order {
+        hints.push("A node counts under the first rule that it fails, so one within the volume's reach may be among the others.".into());
+    }
+    if tally.reason < PodAffinity && census.tallies.iter().any(|other| other.reason == PodAffinity) {
+        hints.push(
+            "Its pod affinity rules out other nodes, so the pods that it must be near are probably there.".into(),
+        );
+    }
+    hints.extend([pinned(census, tally), rival_event(case, tally)].into_iter().flatten());
+    let limits = listed(pod.node_selector.iter().map(code).chain(pod.node_affinity.iter().map(code)));
+    let is_news =
+        !limits.is_empty() && (unexplained || case.world.node_count() == 0) && code_for(case, tally) != "node-selector";
+    let open = case.attempt.nodes_where(crate::model::Truth::Unknown);
+    let leaves = if open.is_empty() || open.len() == case.world.node_count() {
+        String::new()
+    } else {
+        format!(", which leaves {}", super::node_names(case, &open))
+    };
+    hints.extend(is_news.then(|| format!("The pod is limited to nodes with {limits}{leaves}.")));
+    hints
+}
+
+/// People read the many selector misses of a DaemonSet's pod as its problem.
+fn pinned(census: &Census, tally: &Tally) -> Option<String> {
+    let earlier = census.tallies.iter().filter(|other| other.reason <= NodeAffinity);
+    let elsewhere = earlier.clone().filter_map(|other| other.count).fold(0, u32::saturating_add);
+    let has_selector = earlier.into_iter().any(|other| other.reason == NodeAffinity);
+    (tally.reason > NodeAffinity && has_selector && elsewhere > 2 && census.nodes == elsewhere.checked_add(1)).then(
+        || "If it belongs to a DaemonSet, it is pinned to that one node, and failing the others is normal.".into(),
+    )
+}
+
+/// Without an age, only its place in the text says that an event is the older one.
+fn rival_event(case: &Case, tally: &Tally) -> Option<String> {
+    let undated = case.events.iter().filter(|event| event.age.is_none()).filter_map(Event::census);
+    let mut blamed = undated
+        .filter(|census| census.nodes.is_some())
+        .filter_map(|census| by_suspicion(census, case.pod()).first().copied());
+    let (_, newest) = case.census()?;
+    let rival = blamed.rfind(|other| newest.tallies.iter().all(|own| !same_rule(own.reason, other.reason)))?;
+    (rival.reason != tally.reason).then(|| format!("Another event, which may be older, says that {}.", meaning(rival)))
+}

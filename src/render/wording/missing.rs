@@ -1,0 +1,273 @@
+//! What is not known, and the command that would settle it.
+
+use super::autoscaler::is_kubelet_error;
+use super::demand::unseen;
+use super::{finding, listed, node_names};
+use crate::explain::testimony::node_count;
+use crate::explain::{Case, Cause, Outcome, Source};
+use crate::model::*;
+use crate::quote::{argument, code};
+use crate::render::{Finding, Missing};
+use crate::scheduler::{Answer, Demand, Unseen};
+
+const MOST_QUESTIONS: usize = 5;
+
+/// The demands that leave some node undecided. Without nodes, every doubt counts.
+fn doubts(case: &Case) -> impl Iterator<Item = &Demand> {
+    let fits = &case.attempt.fits;
+    let matters = move |answers: &[Answer]| {
+        answers.iter().zip(fits).any(|(answer, fit)| *answer == Answer::Unknown && *fit == Truth::Unknown)
+    };
+    let columns = case.attempt.columns.iter();
+    columns
+        .filter(move |c| matters(&c.answers) || fits.is_empty() && matches!(c.demand, Demand::Unseen(_)))
+        .map(|column| &column.demand)
+}
+
+pub fn undecided(case: &Case) -> Finding {
+    let hidden = |demand: &Demand| match demand {
+        Demand::Unseen(what) => unseen(*what),
+        Demand::Uncordoned => "whether the nodes are cordoned".into(),
+        Demand::Tolerate(_) => unseen(Unseen::Pod(Aspect::Tolerations)),
+        Demand::Label(_) | Demand::Expression(_) | Demand::AnyTerm(_) | Demand::ProfileAffinity(_) => {
+            "the nodes' labels".into()
+        }
+        Demand::Resource(..) => "how much room the nodes have".into(),
+        Demand::HostPort(_)
+        | Demand::Spread(_)
+        | Demand::PodAffinity
+        | Demand::PodAntiAffinity(_)
+        | Demand::ExistingAntiAffinity => "the details of the running pods".into(),
+        Demand::Devices(_) | Demand::AllocatedDevices(_) => "which devices match".into(),
+        _ => "the details of its volumes".into(),
+    };
+    let (open, pod) = (case.attempt.nodes_where(Truth::Unknown), case.pod());
+    let text = match () {
+        () if case.subject.source == Source::Hearsay => "The input shows no pod that is waiting for a node.".into(),
+        () if case.census().is_some() => "The scheduler found no node for it, but its reasons are cut off.".into(),
+        () if let Some(event) = case
+            .events
+            .iter()
+            .rfind(|event| event.is(Signal::Waiting) && event.message.starts_with("FailedScheduling")) =>
+        {
+            format!("The scheduler gives a reason that podfit does not know: {}.", code(&event.message))
+        }
+        () if case.causes.len() > 1 && pod.meta.form <= Form::Table => "Its events would settle it.".into(),
+        () if pod.meta.damaged => "Part of the pod could not be read.".into(),
+        () if pod.meta.form <= Form::Table => {
+            "The input shows that the pod is waiting, but not why. Its events will say.".into()
+        }
+        () if super::lacks_only_nodes(case) => {
+            "No mistake was found in the fields that scheduling uses; images and commands are not checked. Whether it fits depends on the nodes, and the input shows none."
+                .into()
+        }
+        () if open.is_empty() => "The input shows no nodes, so there is nothing to try the pod on.".into(),
+        () => format!(
+            "Nothing shown rules out {}. The answer depends on {}.",
+            node_names(case, &open),
+            listed(doubts(case).map(hidden))
+        ),
+    };
+    finding("unknown", [text], [])
+}
+
+/// Something to ask the cluster.
+#[derive(Clone, Copy, PartialEq)]
+enum Query {
+    Manifest,
+    Events,
+    WaitingPods,
+    RunningPods,
+    Nodes,
+    NodeUsage,
+    NodeList,
+    KubeletLog,
+    SchedulerName,
+    SchedulerLease,
+    Namespace,
+    ClusterSelector,
+    NamespacePolicies,
+    Webhooks,
+    RuntimeClass(Name),
+    Storage,
+    ClaimEvents,
+    VolumeLimits,
+    Devices,
+}
+
+pub fn missing(case: &Case) -> Vec<Missing> {
+    let meta = &case.pod().meta;
+    if meta.damaged && !meta.live {
+        return Vec::new();
+    }
+    let mut all = for_cause(case);
+    if case.outcome == Outcome::Unknown && case.subject.source != Source::Hearsay {
+        all.extend((meta.live && case.events.is_empty() && meta.form < Form::Describe).then_some(Query::Events));
+        all.extend((case.world.node_count() == 0).then_some(Query::Nodes));
+        all.extend(doubts(case).filter_map(|demand| for_doubt(case, demand)));
+    }
+    let first_mentions = all.iter().enumerate().filter(|(nth, query)| !all[..*nth].contains(query));
+    first_mentions.take(MOST_QUESTIONS).map(|(_, &query)| ask(case, query)).collect()
+}
+
+fn nodes_are_partial(case: &Case) -> bool {
+    case.world.loads.iter().any(|load| !load.fully_shown)
+        || (case.world.node_count() as u32) < case.census().map_or(1, |found| node_count(found.1).max(1))
+}
+
+fn for_cause(case: &Case) -> Vec<Query> {
+    use Query::*;
+    let (cluster, pod) = (&case.world.cluster, case.pod());
+    match case.causes.first() {
+        Some(Cause::Placed | Cause::NoNewNode(..)) => vec![Events],
+        Some(Cause::RefusedInCluster(event)) if event.is(Signal::RemovedApi) => Vec::new(),
+        Some(Cause::RefusedInCluster(event)) if event.is(Signal::WebhookRefused) => vec![Webhooks],
+        Some(Cause::RefusedInCluster(_)) => vec![NamespacePolicies],
+        Some(Cause::Gated) if pod.gates.is_empty() => vec![Manifest],
+        Some(Cause::NoScheduler) if !cluster.complete => {
+            let chosen = (!pod.shown.has(Aspect::Scheduler)).then_some(SchedulerName);
+            chosen.into_iter().chain([SchedulerLease]).chain(cluster.nodes.is_empty().then_some(NodeList)).collect()
+        }
+        Some(Cause::NodesNotJoined) if case.events.iter().any(is_kubelet_error) => Vec::new(),
+        Some(Cause::NodesNotJoined) if case.events.iter().any(|event| event.is(Signal::LaunchFailed)) => vec![Events],
+        Some(Cause::NodesNotJoined | Cause::NoNodes) if !cluster.complete => vec![NodeList, KubeletLog],
+        Some(Cause::QuotedNodeStatus(_)) => vec![NodeUsage, Events],
+        Some(Cause::PendingDevices(_)) => vec![Events, Devices],
+        Some(Cause::PendingClaim(_) | Cause::UnlistedClaim(_)) => vec![ClaimEvents, Events],
+        Some(Cause::Reported(tally)) => {
+            let is_located = matches!(tally.reason, Reason::VolumeAffinity | Reason::VolumeZone)
+                && case.attempt.columns.iter().any(|column| column.demand.is_volume_location());
+            let about_pod =
+                for_reason(case, tally.reason).into_iter().chain((pod.shown != Aspects::EVERY).then_some(Manifest));
+            about_pod.filter(|_| !is_located).chain(nodes_are_partial(case).then_some(Nodes)).collect()
+        }
+        Some(Cause::Conflict(conflict))
+            if let demand = &case.attempt.columns[conflict.blocker].demand
+                && super::storage::omitted(case, demand).is_some() =>
+        {
+            vec![if matches!(demand, Demand::DeviceClaim(..)) { Devices } else { Storage }]
+        }
+        Some(Cause::Conflict(conflict)) => {
+            let blames_labels = !conflict.narrowing.is_empty()
+                && matches!(case.attempt.columns[conflict.blocker].demand, Demand::Label(_));
+            let namespace = cluster.namespaces.get(&pod.id().namespace);
+            let may_inherit = cluster.is_openshift()
+                && cluster.policies.cluster_selector.is_none()
+                && namespace.is_none_or(|namespace| namespace.selector.is_none());
+            let unseen =
+                namespace.is_none().then_some(Namespace).into_iter().chain(may_inherit.then_some(ClusterSelector));
+            unseen.filter(|_| blames_labels && pod.meta.live && !cluster.complete).collect()
+        }
+        Some(Cause::Undecided) if case.subject.source == Source::Hearsay => vec![WaitingPods],
+        _ => Vec::new(),
+    }
+}
+
+fn for_reason(case: &Case, reason: Reason) -> Option<Query> {
+    use Reason::*;
+    match reason {
+        TooManyPods | Insufficient | Cordoned | NotReady => Some(Query::NodeUsage),
+        NodeName | Taint | EnforcedAffinity | NodeAffinity | SpreadLabel => {
+            nodes_are_partial(case).then_some(Query::Nodes)
+        }
+        VolumeCount => Some(Query::VolumeLimits),
+        ClaimUnbound => Some(Query::ClaimEvents),
+        _ if (ClaimMissing..=VolumeZone).contains(&reason) => Some(Query::Storage),
+        _ if reason >= DeviceClaim => Some(Query::Devices),
+        _ => Some(Query::RunningPods),
+    }
+}
+
+fn for_doubt(case: &Case, demand: &Demand) -> Option<Query> {
+    use Demand::*;
+
+    use crate::scheduler::Unseen as Hidden;
+    match demand {
+        Unseen(Hidden::Pod(_)) | Tolerate(_) => Some(Query::Manifest),
+        &Unseen(Hidden::RuntimeClass(class)) => Some(Query::RuntimeClass(class)),
+        Unseen(Hidden::Unsimulated(_)) => Some(Query::Events),
+        Unseen(Hidden::DeviceClaim(_) | Hidden::DeviceClass(_))
+        | DeviceClaim(..)
+        | Devices(_)
+        | AllocatedDevices(_) => Some(Query::Devices),
+        Unseen(Hidden::NodeTaints) | Uncordoned | Label(_) | Expression(_) | AnyTerm(_) | ProfileAffinity(_) => {
+            Some(Query::Nodes)
+        }
+        Resource(..) if nodes_are_partial(case) => Some(Query::NodeUsage),
+        Resource(..) | HostPort(_) | Spread(_) | PodAffinity | PodAntiAffinity(_) | ExistingAntiAffinity => {
+            Some(Query::RunningPods)
+        }
+        VolumeSlots(_) => Some(Query::VolumeLimits),
+        Unseen(Hidden::Claim(_) | Hidden::Volume(_) | Hidden::StorageClass(_))
+        | Disk(..)
+        | ExclusiveClaim(..)
+        | Claim(..)
+        | VolumeAffinity { .. }
+        | VolumeZone { .. }
+        | VolumesToBind(_) => (!case.world.cluster.complete).then_some(Query::Storage),
+    }
+}
+
+fn ask(case: &Case, query: Query) -> Missing {
+    let id = case.subject.id;
+    let (space, own) = (argument(id.namespace), if id.name.is_empty() { "POD".into() } else { argument(id.name) });
+    let lacks_namespace = id.namespace.is_empty() || id.name.is_empty() && id.namespace == "default";
+    let kubectl = if lacks_namespace { "kubectl".into() } else { format!("kubectl -n {space}") };
+    let (what, command) = match query {
+        Query::Manifest => (
+            "Everything that the pod asks for",
+            format!("{kubectl} get {} {own} -o yaml", case.subject.kind.to_lowercase()),
+        ),
+        Query::Events => ("What the cluster says about the pod", format!("{kubectl} describe pod {own}")),
+        Query::WaitingPods => {
+            ("The pods that are waiting", "kubectl get pods -A --field-selector status.phase=Pending -o yaml".into())
+        }
+        Query::RunningPods => ("The running pods", "kubectl get pods -A -o yaml".into()),
+        Query::Nodes => ("The nodes' labels, taints and sizes", "kubectl get nodes -o yaml".into()),
+        Query::NodeUsage => ("What is already requested on each node", "kubectl describe nodes".into()),
+        Query::NodeList => ("Which nodes have joined", "kubectl get nodes -o wide".into()),
+        Query::KubeletLog => {
+            ("On the missing machine, why its kubelet fails", "journalctl -u kubelet --no-pager | tail -50".into())
+        }
+        Query::SchedulerName => (
+            "Which scheduler the pod asks for",
+            format!("{kubectl} get pod {own} -o jsonpath='{{.spec.schedulerName}}'"),
+        ),
+        Query::SchedulerLease => (
+            "Whether the scheduler is alive (it renews its lease every few seconds)",
+            if case.served {
+                "kubectl -n kube-system get lease kube-scheduler -o yaml"
+            } else {
+                "kubectl get leases -A"
+            }
+            .into(),
+        ),
+        Query::Namespace => ("What the namespace adds to its pods", format!("kubectl get namespace {space} -o yaml")),
+        Query::ClusterSelector => {
+            ("What the cluster adds otherwise", "kubectl get scheduler.config.openshift.io cluster -o yaml".into())
+        }
+        Query::NamespacePolicies => {
+            ("The namespace's quotas, limits and labels", format!("kubectl describe namespace {space}"))
+        }
+        Query::Webhooks => (
+            "The webhooks, and the services that they call",
+            "kubectl get mutatingwebhookconfigurations,validatingwebhookconfigurations -o yaml".into(),
+        ),
+        Query::RuntimeClass(class) => {
+            ("What its runtime class adds", format!("kubectl get runtimeclass {} -o yaml", argument(class)))
+        }
+        Query::Storage => (
+            "The pod's claims, their volumes and the storage classes",
+            format!("{kubectl} get pvc,pv,storageclass -o yaml"),
+        ),
+        Query::ClaimEvents => ("Why a claim is not bound", format!("{kubectl} describe pvc")),
+        Query::VolumeLimits => {
+            ("Each node's volume limit, and what is attached", "kubectl get csinodes,volumeattachments -o yaml".into())
+        }
+        Query::Devices => (
+            "The device claims and what the drivers offer",
+            format!("{kubectl} get resourceclaims,resourceclaimtemplates,deviceclasses,resourceslices -o yaml"),
+        ),
+    };
+    Missing { what: format!("{what}:"), command }
+}

@@ -1,0 +1,299 @@
+//! The sentences of a diagnosis, except that each remedy words its own title and cost. The user's words go through
+//! `code`, so that no renderer takes them for markup.
+
+mod advice;
+mod amount;
+mod assumed;
+mod autoscaler;
+mod blocker;
+mod census;
+mod demand;
+mod hints;
+mod hunch;
+mod missing;
+mod mistake;
+mod neighbours;
+mod obstacles;
+mod reason;
+mod refusal;
+mod resources;
+mod standing;
+mod storage;
+mod summary;
+mod topics;
+mod workload;
+
+pub use advice::advice;
+pub use amount::{amount, amount_beside};
+pub use assumed::assumptions;
+pub use census::event_parts;
+pub use demand::{UNSEEN_RULES, code_of, has, label, place_of, rule_of, wants};
+pub use missing::missing;
+pub use mistake::{is_draft, mistakes, refused_line};
+use rustc_hash::FxHashSet;
+pub use summary::{cause_key, summary};
+pub use topics::{score_name, score_reason, terms};
+pub use workload::capacity;
+
+use super::Finding;
+use crate::explain::twins::Room;
+use crate::explain::{Case, Cause, Outcome};
+use crate::limits;
+use crate::model::*;
+use crate::quote::code;
+use crate::scheduler::Preemption;
+
+const MOST_LISTED: usize = 4;
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!(
+        "{number} {noun}{}",
+        if number == 1 {
+            ""
+        } else if noun.ends_with('s') {
+            "es"
+        } else {
+            "s"
+        }
+    )
+}
+
+/// "a, b and c", cut short when long.
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let (mut distinct, mut more) = (Vec::new(), FxHashSet::default());
+    for item in items {
+        if distinct.contains(&item) {
+            continue;
+        }
+        if distinct.len() < MOST_LISTED {
+            distinct.push(item);
+        } else {
+            more.insert(item);
+        }
+    }
+    distinct.extend(if more.len() == 1 {
+        more.into_iter().next()
+    } else {
+        (!more.is_empty()).then(|| format!("{} more", more.len()))
+    });
+    match distinct.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => distinct.concat(),
+    }
+}
+
+fn node_names(case: &Case, nodes: &[usize]) -> String {
+    listed(nodes.iter().map(|&node| code(case.world.node(node).name())))
+}
+
+fn pod_names(case: &Case, pods: impl IntoIterator<Item = usize>) -> String {
+    listed(pods.into_iter().map(|pod| code(case.world.pod(pod).id())))
+}
+
+fn finding(
+    code: &str,
+    sentences: impl IntoIterator<Item = String>,
+    places: impl IntoIterator<Item = Place>,
+) -> Finding {
+    let mut said = FxHashSet::default();
+    let text = sentences
+        .into_iter()
+        .filter(|sentence| !sentence.is_empty() && said.insert(sentence.clone()))
+        .collect::<Vec<_>>()
+        .join(" ");
+    let mut places: Vec<_> = places.into_iter().filter(|place| place.is_known()).take(40).collect();
+    places.dedup();
+    let (lesson, docs) = topics::reading(code);
+    Finding { code: code.into(), text, places, lesson: lesson.into(), docs }
+}
+
+pub const NOT_EXAMINED: &str = "not-examined";
+
+pub fn not_examined() -> Finding {
+    let text = format!(
+        "The input is over the limit of {} different waiting pods and workloads. Ask about this one by name.",
+        limits::SUBJECTS
+    );
+    finding(NOT_EXAMINED, [text], [])
+}
+
+fn all_replicas(wanted: usize) -> String {
+    if wanted == 2 { "both replicas".into() } else { format!("all {wanted} replicas") }
+}
+
+fn has_only_a_slip(case: &Case) -> bool {
+    case.outcome == Outcome::Unknown
+        && matches!(case.causes[..], [Cause::Undecided])
+        && resources::odd_requests(case).next().is_some()
+}
+
+pub fn lacks_only_nodes(case: &Case) -> bool {
+    let is_sound = is_draft(case) && !case.pod().meta.damaged && !has_only_a_slip(case);
+    is_sound && case.world.node_count() == 0 && matches!(case.causes[..], [Cause::Undecided])
+}
+
+pub fn verdict(case: &Case) -> String {
+    let partly = case.placement.as_ref().filter(|placement| placement.wanted > 1 && placement.placed() > 0);
+    match (case.outcome, partly) {
+        (Outcome::Schedulable, Some(placement)) if placement.cut_short => {
+            format!("has room for at least {} of {} replicas", placement.placed(), placement.wanted)
+        }
+        (Outcome::Schedulable, Some(placement)) => format!("has room for {}", all_replicas(placement.wanted)),
+        (Outcome::Unschedulable | Outcome::NotCreated, Some(placement)) => {
+            format!("has room for {} of {} replicas", placement.placed(), placement.wanted)
+        }
+        (Outcome::Schedulable, None) if case.shortfall().is_some_and(|room| room.differ) => {
+            "fits, but other replicas differ from it and stay Pending".into()
+        }
+        (Outcome::Schedulable, None) if let Some(Room { fit, waiting, .. }) = case.shortfall() => {
+            format!("fits, but there is room for only {fit} of {waiting} Pending replicas")
+        }
+        (Outcome::Schedulable, None) if let Some(Room { waiting, .. }) = case.twins => match waiting {
+            2 => "fits, and so does the other Pending replica".into(),
+            _ => format!("fits, and so do the other {} Pending replicas", waiting - 1),
+        },
+        (Outcome::Schedulable, None) => "fits".into(),
+        (Outcome::Unschedulable, None) if case.attempt.plan().is_some() => "fits only by evicting other pods".into(),
+        (Outcome::Unschedulable, None) => match case.causes.first() {
+            Some(Cause::NodesNotJoined) => "is waiting for nodes that have not joined".into(),
+            Some(Cause::NoNodes) => "has no nodes to run on".into(),
+            _ => "does not fit".into(),
+        },
+        (Outcome::NotCreated, None) if let Some(Cause::RefusedInCluster(event)) = case.causes.first() => {
+            if case.subject.kind == "Pod" || event.is(Signal::RemovedApi) {
+                "was never created"
+            } else {
+                "cannot create its pods"
+            }
+            .into()
+        }
+        (Outcome::NotCreated, None) => "is refused before scheduling".into(),
+        (Outcome::NotAttempted, _) => "is not being scheduled".into(),
+        (Outcome::AlreadyScheduled, _) => "already has a node".into(),
+        (Outcome::Unknown, _) if has_only_a_slip(case) => "probably has the wrong unit in a request".into(),
+        (Outcome::Unknown, _) if lacks_only_nodes(case) => "looks right so far".into(),
+        (Outcome::Unknown, _) => "may or may not fit".into(),
+    }
+}
+
+pub fn findings(case: &Case) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for cause in &case.causes {
+        let mut next = match cause {
+            Cause::Conflict(conflict) => blocker::conflict(case, conflict),
+            Cause::Suspect(column) => hunch::suspect(case, &case.attempt.columns[*column]),
+            Cause::Reported(tally) => census::reported(case, tally),
+            Cause::NoNewNode(event, reason) => census::no_new_node(case, event, *reason),
+            Cause::UnlistedClaim(claim) => storage::unlisted_claim(case, *claim),
+            Cause::Disagreement => census::disagreement(case),
+            Cause::PendingClaim(claim) => storage::pending_claim(case, *claim),
+            Cause::Fits => workload::fits(case),
+            Cause::Undecided => missing::undecided(case),
+            Cause::Placed => standing::placed(case),
+            Cause::Gated => standing::gated(case),
+            Cause::NoScheduler => standing::no_scheduler(case),
+            Cause::NoNodes => standing::no_nodes(case),
+            Cause::NoEligibleNode => standing::no_eligible_node(),
+            Cause::Refused(refusal) => refusal::refused(case, refusal),
+            Cause::RefusedInCluster(event) => refusal::refused_in_cluster(case, event),
+            Cause::NodesNotJoined => autoscaler::not_joined(case),
+            Cause::QuotedNodeStatus(event) => hunch::quoted_node_status(event),
+            Cause::PendingDevices(event) => hunch::pending_devices(event),
+            Cause::OneOnEachNode => hunch::one_on_each_node(),
+        };
+        if matches!(cause, Cause::Conflict(_)) && !findings.is_empty() {
+            next.text.insert_str(0, "That is not all. ");
+        }
+        findings.push(next);
+    }
+    if let Some((first, opening)) = findings.first_mut().zip(workload::opening(case)) {
+        first.text.insert_str(0, &opening);
+    }
+    if case.outcome != Outcome::AlreadyScheduled {
+        findings.extend(preemption(case));
+        findings.extend(workload::stuck_rollout(case));
+        // Where nothing else is known, a slip in a unit is the news.
+        let position = if has_only_a_slip(case) { 0 } else { findings.len() };
+        findings.splice(position..position, resources::odd_requests(case));
+        findings.extend(census::summary(case));
+        findings.extend(autoscaler::verdict(case));
+        findings.extend(autoscaler::node_pools(case));
+    }
+    findings
+}
+
+fn preemption(case: &Case) -> Option<Finding> {
+    let (world, priority) = (&case.world, case.pod().priority.unwrap_or(0));
+    let text = match case.attempt.preemption.as_ref().filter(|_| case.outcome == Outcome::Unschedulable)? {
+        Preemption::Planned(plan) => {
+            let victims = listed(
+                plan.victims
+                    .iter()
+                    .map(|&pod| format!("{} (priority {})", code(world.pod(pod).id()), world.priority(pod))),
+            );
+            let budget = if plan.violations > 0 {
+                " That breaks a disruption budget, which the scheduler accepts when it has no other way."
+            } else {
+                ""
+            };
+            format!(
+                "With priority {priority} it can preempt: the scheduler would evict {victims} from {}, and place it there once they are gone.{budget}",
+                code(world.node(plan.node).name())
+            )
+        }
+        Preemption::Never => "It never evicts other pods, because its `preemptionPolicy` is `Never`.".into(),
+        Preemption::Waiting(node) => format!(
+            "It has preempted pods on {}, and is waiting for them to shut down.",
+            code(world.node(*node).name())
+        ),
+        Preemption::Futile { example: Some((node, column)), .. } => format!(
+            "Preemption does not help: with every pod of lower priority gone, {} would still fail on {}.",
+            code(world.node(*node).name()),
+            label(case, &case.attempt.columns[*column].demand)
+        ),
+        Preemption::Futile { .. } => return None,
+    };
+    Some(finding("preemption", [text], []))
+}
+
+pub fn fix_result(before: &Case, case: &Case) -> String {
+    const UNCONFIRMED: &str = "This could not be confirmed on the changed input.";
+    let world = &case.world;
+    match (case.landing().filter(|_| case.outcome == Outcome::Schedulable), &case.placement) {
+        _ if before.cannot_roll_out() && case.cannot_roll_out() => UNCONFIRMED.into(),
+        (Some(_), _) if before.cannot_roll_out() => "Checked: an update then needs no room for an extra pod.".into(),
+        (Some(node), placement) => {
+            let rests_on = if world.cluster.complete { "" } else { ", counting only the pods in the input" };
+            match (placement.as_ref().filter(|placement| placement.wanted > 1), case.twins) {
+                (Some(placement), _) => format!("Checked: {} then fit{rests_on}.", all_replicas(placement.wanted)),
+                (_, Some(Room { fit, waiting, .. })) if fit < waiting => {
+                    format!("Checked: that makes room for only {fit} of the {waiting} Pending replicas{rests_on}.")
+                }
+                (_, Some(Room { waiting, .. })) => {
+                    format!(
+                        "Checked: {} then fit{rests_on}.",
+                        all_replicas(waiting).replace("replicas", "Pending replicas")
+                    )
+                }
+                _ if before.world.cluster.node(world.node(node).name()).is_none() => {
+                    format!("Checked: the pod then lands on a new node{rests_on}.")
+                }
+                _ => format!("Checked: the pod then lands on {}{rests_on}.", code(world.node(node).name())),
+            }
+        }
+        (None, _) if case.outcome.is_blocked() => UNCONFIRMED.into(),
+        (None, _) => match case.attempt.nodes_where(Truth::Unknown) {
+            open if open.is_empty() => {
+                "That corrects it. The input shows too little to tell whether the pod then fits.".into()
+            }
+            mut open => {
+                // Nodes that were in doubt all along owe nothing to the fix.
+                let was_closed = |&node: &usize| before.attempt.fits.get(node).is_none_or(|fit| fit.is_no());
+                if open.iter().any(was_closed) {
+                    open.retain(was_closed);
+                }
+                format!("The pod could then run on {}, though too little is shown to be sure.", node_names(case, &open))
+            }
+        },
+    }
+}

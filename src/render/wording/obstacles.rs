@@ -1,0 +1,61 @@
+//! What stops the pod on the nodes where a volume or a spread constraint sends it.
+
+use super::demand::label;
+use super::{count, listed, node_names};
+use crate::explain::growth::volume_zone;
+use crate::explain::{Case, distance};
+use crate::model::Purpose;
+use crate::quote::code;
+use crate::scheduler::{Answer, Column, Demand};
+
+/// The nearest miss among some nodes, with those that fail in the same way.
+pub struct Miss {
+    pub nearest: usize,
+    pub alike: usize,
+    /// Completes "they are ...".
+    pub why: String,
+}
+
+pub fn nearest_miss(case: &Case, nodes: &[usize]) -> Option<Miss> {
+    let columns = &case.attempt.columns;
+    let nearest = nodes
+        .iter()
+        .copied()
+        .min_by_key(|&node| (case.is_unselected(node), distance(case, node), case.world.node(node).name().as_str()))?;
+    let alike = nodes.iter().filter(|&&node| case.fail_alike(node, nearest)).count();
+    let obstacles = listed(columns.iter().filter(|column| column.unmet(nearest)).map(|column| match &column.demand {
+        Demand::Tolerate(taint) if taint.purpose() == Purpose::Cordon => label(case, &Demand::Uncordoned),
+        demand => label(case, demand),
+    }));
+    let why = if obstacles == label(case, &Demand::Uncordoned) {
+        "cordoned".into()
+    } else {
+        format!("ruled out by {obstacles}")
+    };
+    (!obstacles.is_empty()).then_some(Miss { nearest, alike, why })
+}
+
+/// `location` is the demand of a volume.
+pub fn within_reach(case: &Case, location: &Column) -> Option<String> {
+    let within: Vec<_> = (0..location.answers.len()).filter(|&node| location.answers[node] == Answer::Met).collect();
+    let Miss { nearest, alike, why } = nearest_miss(case, &within)?;
+    let zone =
+        volume_zone(case).filter(|zone| case.world.node(nearest).labels().value_of(&zone.key) == Some(zone.value));
+    let there = zone.map_or_else(
+        || "that can reach the pod's volume".into(),
+        |zone| format!("in {}, where the pod's volume is,", code(zone.value)),
+    );
+    let mut selectors = case.attempt.columns.iter().filter(|column| column.demand.is_selector());
+    if let Some(selector) = selectors.find(|column| within.iter().all(|&node| column.unmet(node))) {
+        return Some(format!("No node {there} matches {}.", label(case, &selector.demand)));
+    }
+    let own = node_names(case, &[nearest]);
+    let kind = if case.world.node(nearest).is_control_plane() { "control-plane node" } else { "node" };
+    Some(match alike {
+        1 if within.len() == 1 => format!("The {kind} {own} can reach the pod's volume, but is {why}."),
+        1 => format!("The nearest miss {there} is {own}, and it is {why}."),
+        _ if alike == within.len() => format!("The {} {there} are {why}.", count(alike, kind)),
+        _ if why == "cordoned" => format!("The {alike} otherwise suitable {kind}s {there} are cordoned."),
+        _ => format!("The {alike} nearest misses {there} are {why}."),
+    })
+}

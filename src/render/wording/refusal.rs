@@ -1,0 +1,198 @@
+//! A pod that the API server does not create.
+
+use super::{finding, listed};
+use crate::explain::Case;
+use crate::explain::fix::unit_slip;
+use crate::model::*;
+use crate::quote::code;
+use crate::render::Finding;
+use crate::scheduler::admission::{Adder, Refusal};
+
+pub fn refused(case: &Case, refusal: &Refusal) -> Finding {
+    let said = code(refusal.message(case.pod().id().name).split_once(": ").map_or("", |split| split.1));
+    let (own_code, text, places) = match refusal {
+        Refusal::Invalid(errors) => {
+            let ranges = &case.world.cluster.policies.limit_ranges;
+            let defaulted = errors[0].0.contains("limit of")
+                && ranges.iter().any(|range| range.meta.id.namespace == case.pod().id().namespace);
+            let hint = if defaulted { " That limit may be a LimitRange's default." } else { "" };
+            let why = above_limit(case.pod()).filter(|_| errors.len() == 1).map_or_else(
+                || format!("The API server rejects the pod as invalid: {said}."),
+                |(entry, limit)| {
+                    format!(
+                        "Its {} request, {}, is more than its limit, {}, which the API server does not allow.",
+                        code(entry.resource),
+                        code(entry.quantity),
+                        code(limit)
+                    )
+                },
+            );
+            let slip = above_limit(case.pod())
+                .and_then(|(entry, _)| unit_slip(entry, 0).filter(|_| entry.resource == Resource::Cpu));
+            let slip = slip.map_or_else(String::new, |meant| format!(" {} was probably meant.", code(meant)));
+            ("pod-not-created", why + &slip + hint, errors.iter().map(|error| error.1).collect())
+        }
+        Refusal::LimitRange { name, violations } => (
+            "pod-not-created",
+            format!("The LimitRange {} refuses it: {said}.", code(name)),
+            violations.iter().map(|violation| violation.rule.at).collect(),
+        ),
+        Refusal::SelectorConflict { own, imposed, by } => {
+            let (own_code, source) = match by {
+                Adder::RuntimeClass(class) => ("pod-not-created", format!("its runtime class {}", code(class))),
+                Adder::Namespace(annotation) => {
+                    ("namespace-node-selector", format!("the namespace's annotation `{annotation}`"))
+                }
+                _ => ("namespace-node-selector", "the cluster's `defaultNodeSelector`".into()),
+            };
+            (
+                own_code,
+                format!("It selects {}, but {source} (line {}) imposes {}.", code(own), imposed.at.line, code(imposed)),
+                vec![own.at, imposed.at],
+            )
+        }
+        Refusal::NoPriorityClass(class) => {
+            ("pod-not-created", format!("Its priority class {} does not exist.", code(class)), Vec::new())
+        }
+        Refusal::NoRuntimeClass(class) => {
+            ("pod-not-created", format!("Its runtime class {} does not exist.", code(class)), Vec::new())
+        }
+        Refusal::TolerationNotAllowed(own) => (
+            "pod-not-created",
+            format!("The namespace's list of allowed tolerations does not cover {}.", code(own)),
+            vec![own.at],
+        ),
+        Refusal::QuotaNeedsRequests { quota, missing, at } => {
+            let gaps = listed(
+                missing
+                    .iter()
+                    .map(|(key, containers)| format!("{} on {}", code(key), listed(containers.iter().map(code)))),
+            );
+            (
+                "quota",
+                format!("The quota {} obliges every container to state what it caps. Missing: {gaps}.", code(quota)),
+                vec![at.first_line()],
+            )
+        }
+        Refusal::QuotaWithoutUse { quota, .. } => (
+            "quota",
+            format!("The quota {} has not been counted yet, so it refuses every pod.", code(quota)),
+            Vec::new(),
+        ),
+        Refusal::QuotaExceeded { quota, excesses } => {
+            let each = excesses
+                .iter()
+                .map(|e| format!("it needs {} of {}, and {} of {} is used", e.requested, code(e.key), e.used, e.hard));
+            (
+                "quota",
+                format!("The quota {} has no room for it: {}.", code(quota), each.collect::<Vec<_>>().join("; ")),
+                excesses.iter().map(|excess| excess.at).collect(),
+            )
+        }
+    };
+    finding(own_code, [text], places)
+}
+
+fn above_limit(pod: &Pod) -> Option<(&ResourceEntry, Quantity)> {
+    pod.all_containers().find_map(|Container { resources, .. }| {
+        let mut pairs =
+            resources.requests.iter().filter_map(|entry| Some((entry, resources.limits.get(entry.resource)?)));
+        pairs.find(|(entry, limit)| entry.quantity > *limit)
+    })
+}
+
+pub fn refused_in_cluster(case: &Case, event: &Event) -> Finding {
+    let (signal, detail) = event.signal().unwrap_or((Signal::OtherRefusal, Name::default()));
+    let named = if detail.is_empty() { String::new() } else { format!(" {}", code(detail)) };
+    let (own_code, why, next) = match signal {
+        Signal::QuotaExceeded => (
+            "quota",
+            format!("the namespace's quota{named} is used up"),
+            "Free some of it, ask for less, or have it raised.",
+        ),
+        Signal::QuotaNeedsRequests => (
+            "quota",
+            format!("the namespace's quota{named} obliges every container to state its requests or limits"),
+            "Set them, init containers included, or add a LimitRange with defaults.",
+        ),
+        Signal::LimitRangeRefused => (
+            "pod-not-created",
+            "a LimitRange bounds what a pod may ask for".into(),
+            "Bring its resources within those bounds.",
+        ),
+        Signal::PodSecurityRefused if event.message.ends_with(": []") => (
+            "pod-not-created",
+            "its service account may use no security policy at all".into(),
+            "Grant it the use of one.",
+        ),
+        Signal::PodSecurityRefused => (
+            "pod-not-created",
+            format!("it breaks the security policy{named}"),
+            "Change its `securityContext`, or the policy that applies to it.",
+        ),
+        Signal::WebhookRefused if event.phrase.starts_with("failed calling") => (
+            "pod-not-created",
+            format!("the API server could not reach the admission webhook{named}"),
+            "Check that its pods run, and that the API server can connect to them.",
+        ),
+        Signal::WebhookRefused => (
+            "pod-not-created",
+            format!("the admission webhook{named} refused it"),
+            "Change the pod, or the policy that the webhook enforces.",
+        ),
+        Signal::SelectorConflict => (
+            "namespace-node-selector",
+            "its node selector contradicts the one that the namespace imposes".into(),
+            "Change one of the two.",
+        ),
+        Signal::RemovedApi => return removed_api(case, event, detail),
+        _ => ("pod-not-created", "the API server refused it".into(), ""),
+    };
+    finding(
+        own_code,
+        [
+            format!("The pod was never created, because {why}: {}.", code(&event.message)),
+            known_policy(case, signal),
+            next.into(),
+        ],
+        [event.at],
+    )
+}
+
+fn removed_api(case: &Case, event: &Event, version: Name) -> Finding {
+    let kind = WorkloadKind::named(event.refused_kind()).map_or("workload", WorkloadKind::as_str);
+    let current = if kind.ends_with("Job") { "batch/v1" } else { "apps/v1" };
+    let (source, error) = event.message.split_at(event.message.find("no matches for kind").unwrap_or(0));
+    let file = source.rsplit('"').nth(1).filter(|file| !["", "STDIN"].contains(file));
+    // Without one of its own, an event is given the namespace of the pasted pods.
+    let may_be_guessed = |own: &Name| {
+        own.is_empty() || *own == "default" || case.world.cluster.pods.iter().any(|pod| pod.id().namespace == *own)
+    };
+    let namespace = Some(event.about.namespace).filter(|own| !may_be_guessed(own));
+    let target = namespace.map_or_else(String::new, |own| format!(" into the namespace {}", code(own)));
+    let alike = case.events.iter().filter(|other| other.phrase == event.phrase);
+    let sentences = [
+        format!(
+            "Installing {}{target} went wrong: the cluster refused a {kind} in it, because it no longer serves the API version {} ({}).",
+            file.map_or_else(|| "a manifest".into(), code),
+            code(version),
+            code(error)
+        ),
+        "That part of the software is missing. If it is what creates your pods, as a workflow engine or an operator does, the work that you give it stays Pending and never gets a pod.".into(),
+        format!("Install a newer release, or change the `apiVersion` to `{current}`."),
+    ];
+    finding("pod-not-created", sentences, alike.map(|own| own.at))
+}
+
+/// What the paste shows of the policy behind a refusal.
+fn known_policy(case: &Case, signal: Signal) -> String {
+    let cluster = &case.world.cluster;
+    let own = cluster.pods.iter().map(AsRef::as_ref).chain(cluster.workloads.iter().map(|workload| &workload.template));
+    let own = listed(own.filter(|pod| !pod.is_placed()).flat_map(|pod| &pod.node_selector).map(code));
+    let imposed =
+        cluster.namespaces.values().flat_map(|namespace| &namespace.selector).chain(&cluster.policies.cluster_selector);
+    let imposed = listed(imposed.flat_map(|selector| &selector.labels).map(code));
+    let sides = [("The pod selects", own), ("The default selector is", imposed)];
+    let known = sides.iter().filter(|side| signal == Signal::SelectorConflict && !side.1.is_empty());
+    known.map(|(who, labels)| format!("{who} {labels}.")).collect::<Vec<_>>().join(" ")
+}

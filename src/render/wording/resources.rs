@@ -1,0 +1,132 @@
+//! Tells apart a pod that is too large, a full cluster, and room that is fragmented.
+
+use super::blocker::{Blocked, capitalised, origin};
+use super::demand::wants;
+use super::{amount_beside, finding, node_names};
+use crate::explain::fix::{evident_slips, unit_slip};
+use crate::explain::{Case, twins};
+use crate::model::*;
+use crate::quote::code;
+use crate::render::Finding;
+
+pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String> {
+    let (case, world, nodes) = (blocked.case, &blocked.case.world, &blocked.nodes);
+    let (figure, allocatable) =
+        (|value| amount_beside(resource, value, asked), |node: usize| world.loads[node].allocatable.get(resource));
+    let among = if nodes.len() == world.node_count() { "" } else { " that it can use" };
+    let largest = nodes.iter().map(|&node| allocatable(node)).max();
+    let roomiest = nodes.iter().copied().rev().max_by_key(|&node| world.free(node, resource));
+    let total = nodes.iter().map(|&node| world.free(node, resource)).fold(0, i64::saturating_add);
+    let found = match largest.zip(roomiest) {
+        None => String::new(),
+        Some((_, node)) if resource == Resource::Pods => {
+            return vec![format!(
+                "{} already runs as many pods as it allows ({}), however much cpu and memory is free.",
+                capitalised(blocked.scope()),
+                allocatable(node)
+            )];
+        }
+        Some((0, _)) => match nodes
+            .iter()
+            .find_map(|&node| Some((node, world.node(node).capacity.get(resource).filter(|has| !has.is_zero())?)))
+        {
+            Some((node, has)) => format!(
+                "{} has a capacity of {has}, but 0 is allocatable: its device plugin is down, or reports the devices as unhealthy.",
+                node_names(case, &[node])
+            ),
+            None if resource.is_extended() => {
+                format!("No node{among} has any allocatable. A device plugin must run on the node to advertise it.")
+            }
+            None if resource.is_hugepages() => format!(
+                "No node{among} has any allocatable. Huge pages must be reserved on the node, and its kubelet restarted."
+            ),
+            None => format!("No node{among} has any allocatable."),
+        },
+        Some((largest, _)) if asked > largest => format!(
+            "That is more than any node{among} has, even empty: the largest has {} allocatable.",
+            figure(largest)
+        ),
+        Some((_, node)) => {
+            let best = format!(
+                "the most on one node is {}, on {}",
+                figure(world.free(node, resource)),
+                node_names(case, &[node])
+            );
+            match nodes.len() {
+                1 => format!(
+                    "{} has only {} free out of {}; other pods have requested the rest.",
+                    capitalised(blocked.scope()),
+                    figure(total),
+                    figure(allocatable(node))
+                ),
+                _ if total <= 0 => match nodes.iter().filter(|&&node| allocatable(node) > 0).count() {
+                    1 => format!("Only one node{among} has any, and other pods have requested all of it."),
+                    some if some < nodes.len() => {
+                        format!("Only {some} nodes{among} have any, and other pods have requested all of it.")
+                    }
+                    _ => format!("Other pods have requested all of it on {}.", blocked.scope()),
+                },
+                _ if (asked..asked.saturating_mul(twins::waiting(case) as i64)).contains(&total) => {
+                    format!("No node{among} has that much free: {best}.")
+                }
+                _ if total >= asked => {
+                    format!("The nodes{among} have {} free in all, but that is fragmented: {best}.", figure(total))
+                }
+                _ => format!(
+                    "The nodes{among} are too full for that: together they have {} free, and {best}.",
+                    figure(total)
+                ),
+            }
+        }
+    };
+    let entry = case.pod().request_entry(resource);
+    let slip = entry
+        .and_then(|entry| Some((entry.quantity, unit_slip(entry, largest.unwrap_or(64_000))?)))
+        .filter(|(written, meant)| meant < written);
+    let slip = slip.map(|(written, meant)| match resource {
+        Resource::Cpu => {
+            format!("{} means {} whole cores; {} was probably meant.", code(written), written.units(), code(meant))
+        }
+        _ => format!("{} was probably meant, not {}.", code(meant), code(written)),
+    });
+    let from_limit = case.subject.written(&world.cluster).is_some_and(|pod| {
+        !resource.is_extended()
+            && pod
+                .all_containers()
+                .any(|c| c.resources.requests.get(resource).is_none() && c.resources.limits.get(resource).is_some())
+    });
+    let from_limit = from_limit.then(|| "A limit without a request counts as the request.".to_owned());
+    let idle = nodes.iter().find_map(|&node| Some((node, resource.amount(world.node(node).measured.get(resource)?))));
+    let idle = idle.filter(|&(node, used)| allocatable(node).saturating_sub(used) >= asked).map(|(node, used)| {
+        format!(
+            "{} actually uses only {}, but the scheduler counts requests, not use.",
+            node_names(case, &[node]),
+            figure(used)
+        )
+    });
+    [wants(case, &blocked.column.demand), found]
+        .into_iter()
+        .chain(slip)
+        .chain(from_limit)
+        .chain(idle)
+        .chain([origin(case, &blocked.column.demand)])
+        .collect()
+}
+
+/// A slip in a unit is worth a word whatever the outcome.
+pub fn odd_requests(case: &Case) -> impl Iterator<Item = Finding> {
+    evident_slips(case).into_iter().map(|(entry, meant)| {
+        let (written, meant) = (code(entry.quantity), code(meant));
+        let text = match entry.resource {
+            Resource::Cpu => format!(
+                "The cpu request {written} means {} whole cores. For thousandths of a core, end it with a small `m`.",
+                entry.quantity.units()
+            ),
+            _ if entry.quantity.is_whole() => {
+                format!("The memory request {written} is next to nothing, because a plain number counts bytes.")
+            }
+            _ => format!("The memory request {written} is next to nothing, because `m` means thousandths of a byte."),
+        };
+        finding("suspicious-request", [text, format!("{meant} was probably meant.")], [entry.at])
+    })
+}

@@ -1,0 +1,356 @@
+//! Volumes and devices in words.
+
+use super::blocker::{Blocked, capitalised};
+use super::demand::{label, labels_of};
+use super::{count, finding, listed, node_names, pod_names};
+use crate::explain::Case;
+use crate::model::*;
+use crate::quote::code;
+use crate::render::Finding;
+use crate::scheduler::filters::dynamic_resources::{Allocator, claims, options};
+use crate::scheduler::filters::node_volume_limits::slots;
+use crate::scheduler::filters::volume_binding::{Mismatch, bind, mismatch, volumes_of_class, waiting_claims};
+use crate::scheduler::filters::volume_restrictions::{claim_users, holds_disk};
+use crate::scheduler::filters::volume_zone::zone_labels;
+use crate::scheduler::{Answer, ClaimTrouble, Column, Demand, DeviceTrouble, Trial};
+
+pub fn wants(case: &Case, demand: &Demand) -> String {
+    let volumes = &case.world.cluster.storage.volumes;
+    let whose = |claim: &Name| {
+        if claim.is_empty() { "Its volume".into() } else { format!("The volume behind its claim {}", code(claim)) }
+    };
+    match demand {
+        Demand::Disk(volume, _) => {
+            let own = case.pod().volumes.iter().filter(|own| own.name == *volume);
+            let ids = own
+                .filter_map(|own| if let VolumeSource::Disk(disk) = &own.source { Some(code(disk.id)) } else { None });
+            format!("It needs the disk {} to itself, for its volume {}.", listed(ids), code(volume))
+        }
+        Demand::ExclusiveClaim(claim, _) => {
+            format!("Its claim {} is `ReadWriteOncePod`, so only one pod may use it.", code(claim))
+        }
+        Demand::VolumeSlots(driver) => format!("It needs a node that can attach another {} volume.", code(driver)),
+        Demand::VolumeAffinity { claim, volume } => {
+            let location = volumes[volume].affinity.as_ref().map_or_else(|| "the right zone label".into(), code);
+            format!("{} can be reached only from nodes with {location}.", whose(claim))
+        }
+        Demand::VolumeZone { claim, volume } => format!(
+            "{} is in {}.",
+            whose(claim),
+            listed(
+                zone_labels(&volumes[volume])
+                    .filter(|l| l.key.ends_with("zone"))
+                    .chain(zone_labels(&volumes[volume]).take(1))
+                    .take(1)
+                    .map(|l| code(l.value))
+            )
+        ),
+        Demand::VolumesToBind(_) | Demand::Devices(_) => format!("It needs {}.", label(case, demand)),
+        Demand::AllocatedDevices(claim) => format!(
+            "Its device claim {} is already allocated, which ties it to the nodes of those devices.",
+            code(claim)
+        ),
+        _ => format!("It needs {}.", label(case, demand)),
+    }
+}
+
+pub fn has(case: &Case, column: &Column, position: usize) -> (String, Place) {
+    let (ask, world, node) = (case.ask(), &case.world, case.world.node(position));
+    let (storage, answer) = (&world.cluster.storage, column.answers[position]);
+    let text = match &column.demand {
+        Demand::VolumeAffinity { volume, .. } => {
+            return labels_of(
+                node,
+                storage.volumes[volume].affinity.iter().flat_map(NodeAffinity::requirements).map(|r| r.key),
+            );
+        }
+        Demand::VolumeZone { volume, .. } => {
+            return labels_of(node, zone_labels(&storage.volumes[volume]).map(|label| label.key));
+        }
+        &Demand::VolumeSlots(driver) => match slots(ask, Trial { node: position, removed: &[], added: &[] }, driver) {
+            found if found.limit.is_some() => format!(
+                "It has {} of at most {} attached.",
+                found.used,
+                count(found.limit.unwrap_or(0) as usize, "such volume")
+            ),
+            _ => "No limit is shown for it.".into(),
+        },
+        _ if answer == Answer::Unknown => "The input does not show enough to tell.".into(),
+        _ if answer == Answer::Met => "It can provide that.".into(),
+        &Demand::Disk(volume, _) => {
+            let disks = || case.pod().volumes.iter().filter(|own| own.name == volume);
+            let holds = |&other: &usize| {
+                disks().any(|own| matches!(&own.source, VolumeSource::Disk(disk) if holds_disk(world.pod(other), disk)))
+            };
+            format!(
+                "The disk is in use by {}.",
+                pod_names(case, world.loads[position].pods.iter().copied().filter(holds))
+            )
+        }
+        &Demand::ExclusiveClaim(claim, _) => {
+            format!("The claim is in use by {}.", pod_names(case, claim_users(ask, claim)))
+        }
+        &Demand::Claim(claim, trouble, _) => claim_trouble(case, claim, trouble),
+        Demand::VolumesToBind(_) => bind(world, &waiting_claims(ask), node).stuck.map_or_else(String::new, |claim| {
+            no_volume(case, claim, answer == Answer::Unmet(Reason::NoStorageCapacity))
+        }),
+        Demand::DeviceClaim(claim, DeviceTrouble::Missing) => {
+            format!("The device claim {} does not exist.", code(claim))
+        }
+        Demand::DeviceClaim(claim, DeviceTrouble::Deleting) => {
+            format!("The device claim {} is being deleted.", code(claim))
+        }
+        Demand::DeviceClaim(_, DeviceTrouble::NoClass(class)) => {
+            format!("The device class {} does not exist.", code(class))
+        }
+        Demand::AllocatedDevices(_) => "Those devices are on another node.".into(),
+        _ => device_supply(case, position),
+    };
+    (text, node.meta.at.first_line())
+}
+
+pub fn explain(blocked: &Blocked) -> Vec<String> {
+    let (case, demand) = (blocked.case, &blocked.column.demand);
+    if let Some(doubt) = omitted(case, demand) {
+        return vec![doubt];
+    }
+    let nearest = blocked.nodes.first().map(|&node| (node_names(case, &[node]), has(case, blocked.column, node).0));
+    let found = match (demand, nearest) {
+        (&Demand::Claim(claim, trouble, _), _) => return vec![claim_trouble(case, claim, trouble)],
+        (Demand::VolumesToBind(_), None) => {
+            waiting_claims(case.ask()).first().map_or_else(String::new, |claim| no_volume(case, claim, false))
+        }
+        (_, None) => String::new(),
+        _ if demand.is_volume_location() && blocked.column.answers.contains(&Answer::Met) => String::new(),
+        _ if demand.is_volume_location() && blocked.nodes.len() == case.world.node_count() => {
+            "No node is there, and a volume cannot move.".into()
+        }
+        _ if demand.is_volume_location() => {
+            format!("{} is elsewhere, and a volume cannot move.", capitalised(blocked.scope()))
+        }
+        (Demand::VolumesToBind(_) | Demand::ExclusiveClaim(..) | Demand::DeviceClaim(..), Some((_, fact))) => fact,
+        (_, Some((node, fact))) => format!("No node that it can use can provide that. The nearest is {node}. {fact}"),
+    };
+    vec![wants(case, demand), found]
+}
+
+/// When a live pod lacks an object, even a "whole cluster" may have been dumped without that kind.
+pub fn omitted(case: &Case, demand: &Demand) -> Option<String> {
+    let Cluster { storage, devices, complete, .. } = &case.world.cluster;
+    let (own, kind) = match *demand {
+        Demand::Claim(claim, ClaimTrouble::Missing, _) if storage.claims.is_empty() => (claim, "claim"),
+        Demand::Claim(_, ClaimTrouble::VolumeMissing(volume), _) if storage.volumes.is_empty() => (volume, "volume"),
+        Demand::DeviceClaim(claim, DeviceTrouble::Missing) if devices.claims.is_empty() => (claim, "device claim"),
+        _ => return None,
+    };
+    (*complete && case.pod().meta.live).then(|| {
+        format!("It needs the {kind} {}, but the input shows no {kind}s at all. If they were left out, add them: this is the cause only if the cluster has none.", code(own))
+    })
+}
+
+fn claim_trouble(case: &Case, claim: Name, trouble: ClaimTrouble) -> String {
+    let (storage, id, own) = (&case.world.cluster.storage, case.pod().id().sibling(claim), code(claim));
+    match trouble {
+        ClaimTrouble::Missing => {
+            format!("Its claim {own} does not exist in the namespace {}. {}", code(id.namespace), twin(case, claim))
+                .trim_end()
+                .into()
+        }
+        ClaimTrouble::NotYetCreated => format!("The claim {own} of its ephemeral volume has not been created yet."),
+        ClaimTrouble::Lost(volume) | ClaimTrouble::VolumeMissing(volume) => {
+            format!("Its claim {own} is bound to the volume {}, which does not exist.", code(volume))
+        }
+        ClaimTrouble::Deleting => format!("Its claim {own} is being deleted. That completes once no pod uses it."),
+        ClaimTrouble::Unbound => {
+            let why = storage.claims.get(&id).map_or_else(|| controller_says(case), |claim| why_unbound(case, claim));
+            format!("Its claim {own} is not bound to a volume, and the scheduler waits until it is. {why}")
+                .trim_end()
+                .into()
+        }
+    }
+}
+
+pub fn unlisted_claim(case: &Case, claim: Name) -> Finding {
+    let text = format!(
+        "The likely cause is that its claim {} does not exist: it is not among the claims that the input shows for its namespace.",
+        code(claim)
+    );
+    finding(
+        "volume-missing",
+        [text, twin(case, claim)],
+        case.pod()
+            .volumes
+            .iter()
+            .filter(|own| matches!(own.source, VolumeSource::Claim(name) if name == claim))
+            .map(|own| own.at),
+    )
+}
+
+/// A claim of the same name in another namespace, or of nearly the same name in this one.
+pub fn twin(case: &Case, claim: Name) -> String {
+    let others = case
+        .world
+        .cluster
+        .storage
+        .claims
+        .keys()
+        .filter(|id| id.name == claim && id.namespace != case.pod().id().namespace);
+    let namespaces = listed(others.map(|id| code(id.namespace)));
+    let is_near = |id: &&Id| {
+        id.namespace == case.pod().id().namespace && id.name != claim && strsim::jaro_winkler(&id.name, &claim) > 0.85
+    };
+    let near = listed(case.world.cluster.storage.claims.keys().filter(is_near).map(|id| code(id.name)));
+    if namespaces.is_empty() {
+        if near.is_empty() { near } else { format!("There is {near}, with nearly the same name.") }
+    } else {
+        format!("There is one of that name in {namespaces}, but a pod can use only claims of its own namespace.")
+    }
+}
+
+/// What the volume controller last said about a claim.
+pub fn controller_says(case: &Case) -> String {
+    let own: Vec<_> = case
+        .pod()
+        .volumes
+        .iter()
+        .filter_map(|volume| if let VolumeSource::Claim(claim) = volume.source { Some(claim) } else { None })
+        .collect();
+    controller_says_of(case, &own)
+}
+
+/// Without names, any claim will do.
+fn controller_says_of(case: &Case, own: &[Name]) -> String {
+    let concerns = |event: &&Event| {
+        own.is_empty()
+            || event.kind != "PersistentVolumeClaim"
+            || event.about.name.is_empty()
+            || own.contains(&event.about.name)
+    };
+    let said = case
+        .events
+        .iter()
+        .filter(concerns)
+        .filter_map(|event| Some((event, event.signal().filter(|s| s.0.is_about_claim())?)));
+    match said.max_by_key(|(_, (signal, _))| !matches!(signal, Signal::AwaitsProvisioner | Signal::AwaitsConsumer)) {
+        Some((_, (Signal::NoStorageClass, _))) => {
+            "It has no storage class, the cluster has no default one, and no existing volume suits it.".into()
+        }
+        Some((_, (Signal::ClassMissing, class))) => format!("Its storage class {} does not exist.", code(class)),
+        Some((_, (Signal::AwaitsProvisioner, driver))) => {
+            format!("It waits for the provisioner {}, so check that this is installed and running.", code(driver))
+        }
+        Some((event, (Signal::ProvisioningFailed, _))) => format!("Provisioning failed: {}.", code(&event.message)),
+        _ => String::new(),
+    }
+}
+
+fn why_unbound(case: &Case, claim: &Claim) -> String {
+    let (cluster, said) = (
+        &case.world.cluster,
+        controller_says_of(case, Some(claim.meta.id.name).filter(|own| !own.is_empty()).as_slice()),
+    );
+    let has_volumes = volumes_of_class(&case.world, claim).next().is_some();
+    match (cluster.storage.class_name(claim), cluster.storage.class_of(claim)) {
+        _ if has_volumes && cluster.storage.class_of(claim).is_none_or(|class| class.provisioner == NO_PROVISIONER) => {
+            format!("{said} {}", no_volume(case, claim, false)).trim().into()
+        }
+        _ if !said.is_empty() => said,
+        (None, _) => "It has no storage class, so nothing provisions a volume for it.".into(),
+        (Some(class), None) if cluster.complete || !cluster.storage.classes.is_empty() => {
+            format!("Its storage class {} does not exist.", code(class))
+        }
+        (Some(class), None) => format!("Its storage class is {}.", code(class)),
+        (Some(class), Some(found)) => format!(
+            "The provisioner {} of its storage class {} has not made one.",
+            code(found.provisioner),
+            code(class)
+        ),
+    }
+}
+
+fn no_volume(case: &Case, claim: &Claim, lacks_capacity: bool) -> String {
+    let (storage, own) = (&case.world.cluster.storage, code(claim.meta.id.name));
+    let (class, size) = (
+        storage.class_name(claim).map_or_else(|| "no class".into(), |class| format!("the class {}", code(class))),
+        claim.size.map_or_else(|| "a size that is not shown".into(), code),
+    );
+    let made_by_hand = storage.class_of(claim).is_none_or(|class| class.provisioner == NO_PROVISIONER);
+    let nearest = volumes_of_class(&case.world, claim)
+        .max_by_key(|volume| (mismatch(volume, claim).is_none(), mismatch(volume, claim), volume.size));
+    match (claim.selected_node, nearest.map(|volume| (volume, mismatch(volume, claim)))) {
+        _ if lacks_capacity => {
+            format!("The claim {own} asks for {size}, and the driver of {class} does not report that much free there.")
+        }
+        (Some(node), _) => format!("The claim {own} is already being provisioned for {}.", code(node)),
+        _ if !made_by_hand => match storage.class_of(claim).and_then(|class| class.topologies.as_ref()) {
+            Some(allowed) => format!("For the claim {own}, {class} provisions only on nodes with {}.", code(allowed)),
+            None => format!("The claim {own} has {class}."),
+        },
+        (_, None) => format!(
+            "The claim {own} has {class}, which provisions nothing, and the input shows no volume of that class."
+        ),
+        (_, Some((volume, Some(Mismatch::TooSmall)))) => format!(
+            "The claim {own} asks for {size}, but the largest free volume of {class} has {}.",
+            code(volume.size)
+        ),
+        (_, Some((volume, Some(Mismatch::Taken)))) if volume.phase.is_some_and(|phase| phase == "Released") => {
+            format!(
+                "The volume {} is `Released`: it still belongs to a deleted claim, so {own} cannot have it.",
+                code(volume.meta.id.name)
+            )
+        }
+        (_, Some((_, Some(Mismatch::Taken)))) => {
+            format!("Every volume of {class} is taken, so none is left for the claim {own}.")
+        }
+        (_, Some((volume, Some(Mismatch::Mode)))) => format!(
+            "The claim {own} asks for {}, and the volume {} has another access or volume mode.",
+            listed(claim.access_modes.iter().map(code)),
+            code(volume.meta.id.name)
+        ),
+        (_, Some((_, Some(Mismatch::Selector)))) => {
+            format!("No volume of {class} matches the selector of the claim {own}.")
+        }
+        (_, Some((volume, None))) => match &volume.affinity {
+            Some(affinity) => format!(
+                "The volume {} would suit the claim {own}, but it needs a node with {}, and each claim needs a volume of its own there.",
+                code(volume.meta.id.name),
+                code(affinity)
+            ),
+            None => format!(
+                "The volume {} may suit the claim {own}: compare their sizes, access modes and node affinity.",
+                code(volume.meta.id.name)
+            ),
+        },
+    }
+}
+
+pub fn pending_claim(case: &Case, id: Id) -> Finding {
+    let claim = case.world.cluster.storage.claims.get(&id);
+    let which = if id.name.is_empty() { "A claim".into() } else { format!("The claim {}", code(id.name)) };
+    let why = claim.map_or_else(|| controller_says(case), |claim| why_unbound(case, claim));
+    finding(
+        "volume-unbound",
+        [format!("{which} is Pending, and a pod that uses it cannot start until it is bound."), why],
+        claim.map(|claim| claim.meta.at),
+    )
+}
+
+fn device_supply(case: &Case, node: usize) -> String {
+    let pending: Vec<_> =
+        claims(case.ask()).into_iter().filter_map(|entry| entry.1).filter(|claim| claim.allocation.is_none()).collect();
+    let allocator = Allocator::new(&case.world, pending.clone());
+    let short = pending.iter().flat_map(|claim| options(claim)).find_map(|(_, option)| {
+        let (matching, free) = allocator.supply(node, option);
+        (free < option.count.unwrap_or(matching.max(1))).then_some((option, matching, free))
+    });
+    match short {
+        Some((option, 0, _)) => format!("It has no device of the class {} that matches the claim.", code(option.class)),
+        Some((option, matching, free)) => format!(
+            "It has {} of the class {}, {free} free; the claim asks for {}.",
+            count(matching, "matching device"),
+            code(option.class),
+            option.count.map_or("all".into(), |n| n.to_string())
+        ),
+        None => "It has such devices, but not in a combination that meets the claim's constraints.".into(),
+    }
+}

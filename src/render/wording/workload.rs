@@ -1,0 +1,151 @@
+//! A pod that fits, replicas, rollouts and capacity in words.
+
+use super::demand::label;
+use super::topics::score_edge;
+use super::{count, finding, node_names};
+use crate::explain::capacity::copies;
+use crate::explain::fix::near_miss;
+use crate::explain::growth::{Growth, growth, unknown_volume_limits};
+use crate::explain::{Case, Outcome, Placement, nearest_nodes, twins};
+use crate::limits;
+use crate::quote::code;
+use crate::render::Finding;
+use crate::scheduler::Demand;
+
+pub fn fits(case: &Case) -> Finding {
+    let (ranking, all) = (&case.attempt.ranking, case.world.node_count());
+    let (winners, feasible) = (ranking.winners(), ranking.nodes.len());
+    let names = node_names(case, &winners);
+    let opening = match feasible {
+        2 if all == 2 => "It fits on both nodes.".into(),
+        _ if feasible == all => format!("It fits on all {}.", count(all, "node")),
+        _ => format!("It fits on {feasible} of {}.", count(all, "node")),
+    };
+    let text = match (&case.placement, &winners[..]) {
+        (Some(placement), _) if placement.cut_short => {
+            format!(
+                "The first {} replicas fit. Placing stopped there, at the limit on search effort ({} replicas at most).",
+                placement.placed(),
+                limits::REPLICAS
+            )
+        }
+        (Some(placement), _) if placement.wanted > 1 && !placement.added.is_empty() => {
+            format!("Every replica finds a node: the new ones go to {}.", node_names(case, &placement.added))
+        }
+        _ if ranking.nominated.is_some() => format!("It goes to {names}, which preemption has kept for it."),
+        _ if feasible == 1 => format!("It fits on {names}{}.", if all > 1 { " and nowhere else" } else { "" }),
+        (_, [winner]) => {
+            let rank = ranking.nodes.iter().position(|node| node == winner).unwrap_or(0);
+            let second =
+                (0..feasible).filter(|&other| other != rank).max_by_key(|&other| ranking.totals[other]).unwrap_or(0);
+            let edge = ranking
+                .columns
+                .iter()
+                .max_by_key(|column| (column.scores[rank] - column.scores[second]) * column.weight);
+            let (lead, runner_up) =
+                (ranking.totals[rank] - ranking.totals[second], node_names(case, &[ranking.nodes[second]]));
+            let why = edge.map_or("", |column| score_edge(column.plugin));
+            format!(
+                "{opening} The scheduler picks {names}, {} ahead of {runner_up}, mainly because {why}.",
+                count(lead as usize, "point")
+            )
+        }
+        (_, [first, _, _, ..]) => format!(
+            "{opening} The scheduler picks at random among the {} with the best score, such as {}.",
+            winners.len(),
+            node_names(case, &[*first])
+        ),
+        _ => format!("{opening} {names} tie for the best score, and the scheduler picks one at random."),
+    };
+    let sampled = (feasible > 100 && winners.len() < feasible).then(|| {
+        "In a cluster this large it scores only a sample of the nodes that fit, so it may pick another.".to_owned()
+    });
+    // Totals do not show the pods without requests, which the scorer counts as if they had some.
+    let rough = (feasible > 1 && ranking.nodes.iter().any(|&node| !case.world.node(node).allocated.is_empty()))
+        .then(|| "The scores are estimates, made from each node's total load.".to_owned());
+    let reach = case.shortfall().filter(|room| room.differ).map(|_| {
+        "A change to one pod does not reach the other replicas, so make it in their owner's template.".to_owned()
+    });
+    finding(
+        "fits",
+        [text].into_iter().chain(sampled).chain(rough).chain(reach),
+        winners.iter().take(3).map(|&node| case.world.node(node).meta.at.first_line()),
+    )
+}
+
+pub fn opening(case: &Case) -> Option<String> {
+    let placement = case.placement.as_ref().filter(|placement| {
+        placement.placed() > 0 && placement.placed() < placement.wanted && case.outcome.is_blocked()
+    })?;
+    Some(format!("Replica {} is the first that fails. ", placement.placed() + 1))
+}
+
+pub fn stuck_rollout(case: &Case) -> Option<Finding> {
+    let (surge, workload) = (case.placement.as_ref()?.stuck_surge.as_ref()?, case.workload()?);
+    let nearest = nearest_nodes(surge).first().copied();
+    let obstacle = match (
+        &surge.admitted.refusal,
+        surge.attempt.columns.iter().find(|column| nearest.is_some_and(|node| column.unmet(node))),
+    ) {
+        (Some(refusal), _) => format!("is refused: {}", code(refusal.message(surge.pod().id().name))),
+        (None, column) => format!("fits nowhere, because of {}", label(case, &column?.demand)),
+    };
+    let text = format!(
+        "A rolling update would never finish. With `maxUnavailable` at {} no old pod may stop before a new one runs, and that extra pod {obstacle}.",
+        workload.strategy.unavailable()
+    );
+    Some(finding("rollout-stuck", [text], [workload.strategy.at]))
+}
+
+pub fn capacity(case: &Case, placement: Option<&Placement>, waived: &[String]) -> Vec<String> {
+    if case.outcome == Outcome::Schedulable {
+        let wanted = placement.map_or_else(|| twins::waiting(case), |placement| placement.added.len());
+        let spare = copies(case, waived).map(|copies| (copies.count.saturating_sub(wanted), copies.at_least));
+        let sentence = |(spare, at_least): (usize, bool)| match spare {
+            0 => "There is no room for more like it.".into(),
+            _ => format!("There is room for {}{spare} more like it.", if at_least { "at least " } else { "" }),
+        };
+        return spare.filter(|&(spare, at_least)| spare > 0 || !at_least).map(sentence).into_iter().collect();
+    }
+    let is_vetoed = case.attempt.columns.iter().any(|column| column.veto.is_some());
+    if case.outcome != Outcome::Unschedulable || !case.attempt.fit().is_no() || is_vetoed {
+        return Vec::new();
+    }
+    let missing = case
+        .placement
+        .as_ref()
+        .or(placement)
+        .map_or_else(|| twins::waiting(case), |placement| placement.still_to_place());
+    let them = if missing == 1 { "it".into() } else { format!("the {missing} replicas that are left") };
+    let proviso =
+        if missing > 1 && !unknown_volume_limits(case).is_empty() { ", if each can attach enough volumes" } else { "" };
+    let sentence = |growth: Growth| {
+        let node = case.world.node(growth.like);
+        let pool = node
+            .pool()
+            .map_or_else(|| format!("like {}", code(node.name())), |pool| format!("of the pool {}", code(pool)));
+        let (zone, total) = (growth.zones(), growth.count().unwrap_or(0));
+        let daemons = if growth.daemons > 0 {
+            format!(", counting {} on each", count(growth.daemons, "DaemonSet pod"))
+        } else {
+            String::new()
+        };
+        match growth.needed {
+            Ok(_) => format!("{} {pool}{zone} would place {them}{daemons}{proviso}.", count(total, "more node")),
+            Err(Some(demand)) => {
+                let daemons = if matches!(demand, Demand::Resource(..)) { daemons.as_str() } else { "" };
+                format!("More nodes {pool} would not help: a new one also fails on {}{daemons}.", label(case, &demand))
+            }
+            Err(None) => format!("The search for a number of nodes {pool} stopped at its limit, or could not tell."),
+        }
+    };
+    let mut pools = growth(case, missing, waived);
+    if pools.iter().any(|growth| growth.needed.is_ok()) {
+        pools.retain(|growth| growth.needed.is_ok());
+    } else {
+        pools.truncate(1);
+        // A slip in a selector is no question of capacity.
+        pools.retain(|growth| !matches!(&growth.needed, Err(Some(Demand::Label(own))) if near_miss(&case.world, own.key, own.value).is_some()));
+    }
+    pools.into_iter().map(sentence).collect()
+}

@@ -1,0 +1,117 @@
+//! ResourceQuota: what a pod adds to a namespace's use must stay within each quota that covers it.
+
+use super::{Refusal, total};
+use crate::model::*;
+
+#[derive(Clone, Copy)]
+pub struct Excess {
+    pub key: Resource,
+    pub requested: Quantity,
+    pub used: Quantity,
+    pub hard: Quantity,
+    pub at: Place,
+}
+
+impl Excess {
+    /// The resource behind the quota's key, and whether the key counts limits.
+    pub fn counted(&self) -> (Resource, bool) {
+        counted(self.key)
+    }
+}
+
+fn counted(key: Resource) -> (Resource, bool) {
+    match key.as_str().split_once(['.', '/']) {
+        Some(("limits", rest)) => (Resource::named(rest), true),
+        Some(("requests", rest) | ("count", rest @ "pods")) => (Resource::named(rest), false),
+        _ => (key, false),
+    }
+}
+
+/// `None` for a key that has nothing to do with pods.
+fn usage(pod: &Pod, key: Resource) -> Option<Quantity> {
+    let (resource, limits) = counted(key);
+    let overhead = pod.overhead.get(resource).unwrap_or_default();
+    match resource {
+        Resource::Pods => Some(Quantity::from_units(1)),
+        Resource::Other(_) if !resource.is_hugepages() && (limits || key == resource || !resource.is_extended()) => {
+            None
+        }
+        _ => match total(pod, resource, limits).filter(|own| !own.is_zero()) {
+            None if limits => Some(Quantity::default()),
+            own => Some(own.unwrap_or_default() + overhead),
+        },
+    }
+}
+
+fn covers(quota: &Quota, pod: &Pod) -> bool {
+    let looks_abroad = || {
+        let terms = [&pod.affinity, &pod.anti_affinity].into_iter();
+        let mut terms = terms.flat_map(|terms| terms.required.iter().chain(terms.preferred.iter().map(|p| &p.term)));
+        terms.any(|term| !term.namespaces.is_empty() || term.namespace_selector.is_some())
+    };
+    let in_scope = |scope: &Requirement| match scope.key.as_str() {
+        "Terminating" => pod.has_deadline,
+        "NotTerminating" => !pod.has_deadline,
+        "BestEffort" => pod.is_best_effort(),
+        "NotBestEffort" => !pod.is_best_effort(),
+        "PriorityClass" => scope.test(pod.priority_class.map_or(Seen::Absent, Seen::Is)).is_yes(),
+        "CrossNamespacePodAffinity" => looks_abroad(),
+        _ => false,
+    };
+    quota.meta.id.namespace == pod.id().namespace && quota.scopes.iter().all(in_scope)
+}
+
+/// Counts a new pod against the quotas that cover it.
+pub fn charge(policies: &mut Policies, pod: &Pod) {
+    for quota in policies.quotas.iter_mut().filter(|quota| covers(quota, pod)) {
+        for entry in quota.used.iter_mut().flat_map(|used| &mut used.0) {
+            entry.quantity = entry.quantity + usage(pod, entry.resource).unwrap_or_default();
+        }
+    }
+}
+
+pub(super) fn validate(cluster: &Cluster, pod: &Pod) -> Result<(), Refusal> {
+    let covering = cluster.policies.quotas.iter().filter(|quota| covers(quota, pod));
+    let enforced: Vec<_> =
+        covering.filter_map(|quota| Some((quota, quota.used.as_ref()?, pod_keys(quota, pod)))).collect();
+    for (quota, used, keys) in &enforced {
+        let missing: Vec<_> = keys.iter().filter_map(|hard| unspecified(pod, hard.resource)).collect();
+        if !missing.is_empty() {
+            return Err(Refusal::QuotaNeedsRequests { quota: quota.meta.id.name, missing, at: quota.meta.at });
+        }
+        if keys.iter().any(|hard| used.get(hard.resource).is_none()) {
+            let keys = keys.iter().map(|hard| name(hard.resource.as_str())).collect();
+            return Err(Refusal::QuotaWithoutUse { quota: quota.meta.id.name, keys });
+        }
+    }
+    for (quota, used, keys) in &enforced {
+        let excess = |&ResourceEntry { resource: key, quantity: hard, at }: &ResourceEntry| {
+            let (requested, used) = (usage(pod, key)?, used.get(key)?);
+            (!requested.is_zero() && requested + used > hard).then_some(Excess { key, requested, used, hard, at })
+        };
+        let excesses: Vec<_> = keys.iter().filter_map(excess).collect();
+        if !excesses.is_empty() {
+            return Err(Refusal::QuotaExceeded { quota: quota.meta.id.name, excesses });
+        }
+    }
+    Ok(())
+}
+
+fn pod_keys(quota: &Quota, pod: &Pod) -> Vec<ResourceEntry> {
+    let mut keys: Vec<_> = quota.hard.iter().filter(|hard| usage(pod, hard.resource).is_some()).copied().collect();
+    keys.sort_by_cached_key(|hard| hard.resource.as_str());
+    keys
+}
+
+/// A quota on cpu or memory obliges every container to state it.
+fn unspecified(pod: &Pod, key: Resource) -> Option<(Name, Vec<Name>)> {
+    let (resource, limits) = counted(key);
+    if !matches!(resource, Resource::Cpu | Resource::Memory) || pod.resources.named().next().is_some() {
+        return None;
+    }
+    let lacks =
+        |c: &&Container| if limits { &c.resources.limits } else { &c.resources.requests }.get(resource).is_none();
+    let mut containers: Vec<_> = pod.all_containers().filter(lacks).map(|container| container.name).collect();
+    containers.sort();
+    (!containers.is_empty()).then(|| (name(key.as_str()), containers))
+}

@@ -1,0 +1,69 @@
+//! The pods that controllers make from a template.
+
+use crate::model::*;
+
+/// Stands for the hash of a template that has not been rolled out yet.
+pub const NEW_REVISION: &str = "new";
+
+pub fn replica(workload: &Workload, ordinal: usize, revision: Name) -> Pod {
+    let mut pod = workload.template.clone();
+    let (owner, ordinal) = (workload.meta.id, ordinal as u64 + u64::from(workload.first_ordinal));
+    let own_name = name(&format!("{}-{ordinal}", owner.name));
+    pod.meta = Meta { id: owner.sibling(own_name), labels: pod.meta.labels, live: false, ..workload.meta.clone() };
+    pod.owner = Some(Owner { kind: name(workload.kind.as_str()), name: owner.name });
+    let mut label = |key: &str, value: Name| {
+        if pod.meta.labels.value_of(key).is_none() {
+            pod.meta.labels.set(Label { key: name(key), value, at: Place::default() });
+        }
+    };
+    match workload.kind {
+        WorkloadKind::Deployment => label("pod-template-hash", revision),
+        WorkloadKind::StatefulSet => {
+            label("controller-revision-hash", revision);
+            label("statefulset.kubernetes.io/pod-name", own_name);
+            label("apps.kubernetes.io/pod-index", name(&ordinal.to_string()));
+        }
+        WorkloadKind::Job | WorkloadKind::CronJob => {
+            label("job-name", owner.name);
+            label("batch.kubernetes.io/job-name", owner.name);
+        }
+        _ => {}
+    }
+    for volume in &mut pod.volumes {
+        if let VolumeSource::Ephemeral(claim) = &mut volume.source {
+            claim.meta.id = owner.sibling(name(&format!("{own_name}-{}", volume.name)));
+        }
+    }
+    for template in &workload.claim_templates {
+        let (volume, mut claim) = (template.meta.id.name, Box::new(template.clone()));
+        claim.meta.id = owner.sibling(name(&format!("{volume}-{own_name}")));
+        pod.volumes.retain(|own| own.name != volume);
+        pod.volumes.push(Volume { name: volume, source: VolumeSource::Ephemeral(claim), at: template.meta.at });
+    }
+    pod
+}
+
+/// A DaemonSet's pod, with the tolerations that its controller adds.
+pub fn daemon_pod(workload: &Workload) -> Pod {
+    let mut pod = replica(workload, 0, name(NEW_REVISION));
+    let outages = [NOT_READY_TAINT, UNREACHABLE_TAINT].map(|key| Toleration::of_key(key, Effect::NoExecute));
+    let network = pod.host_network.then_some("network-unavailable");
+    let conditions = ["disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"].into_iter().chain(network);
+    let conditions = conditions.map(|key| Toleration::of_key(&format!("node.kubernetes.io/{key}"), Effect::NoSchedule));
+    pod.tolerations.extend(outages.into_iter().chain(conditions));
+    pod
+}
+
+/// The pod that the DaemonSet controller makes for a node; `None` if it skips that node.
+pub fn pin_to_node(daemon: &Pod, node: &Node) -> Option<Pod> {
+    let selected = daemon.node_selector.iter().map(|label| has_label(node.labels(), label));
+    let tolerated = node.taints.iter().filter(|taint| taint.repels()).map(|taint| daemon.tolerates(taint));
+    let affine = daemon.node_affinity.iter().map(|affinity| node.satisfies(affinity));
+    if Truth::all(selected.chain(tolerated).chain(affine)).is_no() {
+        return None;
+    }
+    let at = Place::default();
+    let field = Requirement { key: name("metadata.name"), operator: Operator::In, values: vec![node.name()], at };
+    let terms = vec![NodeTerm { fields: vec![field], ..NodeTerm::default() }];
+    Some(Pod { node_affinity: Some(NodeAffinity { terms, at }), ..daemon.clone() })
+}

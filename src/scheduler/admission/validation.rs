@@ -1,0 +1,149 @@
+//! The API server's validation of the scheduling fields, in its words.
+
+use super::Refusal;
+use crate::model::*;
+
+#[derive(Default)]
+struct Errors(Vec<(String, Place)>);
+
+impl Errors {
+    fn add(&mut self, broken: bool, at: Place, error: impl FnOnce() -> String) {
+        if broken {
+            self.0.push((error(), at));
+        }
+    }
+}
+
+pub(super) fn validate(pod: &Pod) -> Result<(), Refusal> {
+    let mut errors = Errors::default();
+    if pod.meta.form == Form::Manifest && !pod.meta.damaged {
+        containers(pod, &mut errors);
+        node_affinity(pod, &mut errors);
+        pod_affinity(pod, &mut errors);
+        spread(pod, &mut errors);
+        tolerations(pod, &mut errors);
+    }
+    if errors.0.is_empty() { Ok(()) } else { Err(Refusal::Invalid(errors.0)) }
+}
+
+fn containers(pod: &Pod, errors: &mut Errors) {
+    for (field, containers) in [("containers", &pod.containers), ("initContainers", &pod.init_containers)] {
+        for (position, Container { resources, .. }) in containers.iter().enumerate() {
+            for (list, entries) in [("limits", &resources.limits), ("requests", &resources.requests)] {
+                for &ResourceEntry { resource, at, .. } in
+                    entries.iter().filter(|entry| !entry.resource.suits_a_container())
+                {
+                    let invalid = format!(
+                        "spec.{field}[{position}].resources.{list}[{resource}]: Invalid value: \"{resource}\": must be a standard resource"
+                    );
+                    errors.add(!["pods", "storage"].contains(&resource.as_str()), at, || {
+                        format!("{invalid} type or fully qualified")
+                    });
+                    errors.add(true, at, || format!("{invalid} for containers"));
+                }
+            }
+            for &ResourceEntry { resource, quantity, at } in resources.requests.iter() {
+                let path = format!("spec.{field}[{position}].resources");
+                let invalid = format!("{path}.requests: Invalid value: \"{quantity}\": must be");
+                let exact = resource.is_extended() || resource.is_hugepages();
+                errors.add(resource.is_extended() && !quantity.is_whole(), at, || {
+                    format!("{path}.requests[{resource}]: Invalid value: \"{quantity}\": must be an integer")
+                });
+                match resources.limits.get(resource) {
+                    Some(limit) if exact => {
+                        errors.add(quantity != limit, at, || format!("{invalid} equal to {resource} limit of {limit}"))
+                    }
+                    Some(limit) => errors.add(quantity > limit, at, || {
+                        format!("{invalid} less than or equal to {resource} limit of {limit}")
+                    }),
+                    None => errors.add(exact, at, || {
+                        format!("{path}.limits: Required value: Limit must be set for non overcommitable resources")
+                    }),
+                }
+            }
+        }
+    }
+}
+
+fn node_affinity(pod: &Pod, errors: &mut Errors) {
+    for (position, preferred) in pod.preferred_nodes.iter().enumerate() {
+        let at = preferred.term.expressions.first().map_or(pod.meta.at, |expression| expression.at);
+        errors.add(!(1..=100).contains(&preferred.weight), at, || {
+            let path = "spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution";
+            format!("{path}[{position}].weight: Invalid value: {}: must be in the range 1-100", preferred.weight)
+        });
+    }
+    let Some(affinity) = &pod.node_affinity else { return };
+    let path = "spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms";
+    errors.add(affinity.terms.is_empty(), affinity.at, || {
+        format!("{path}: Required value: must have at least one node selector term")
+    });
+    for (term, NodeTerm { expressions, .. }) in affinity.terms.iter().enumerate() {
+        for (position, expression) in expressions.iter().enumerate() {
+            let problem = match (expression.operator, expression.values.len()) {
+                (Operator::In | Operator::NotIn, 0) => {
+                    "Required value: must be specified when `operator` is 'In' or 'NotIn'"
+                }
+                (Operator::Exists | Operator::DoesNotExist, 1..) => {
+                    "Forbidden: may not be specified when `operator` is 'Exists' or 'DoesNotExist'"
+                }
+                (Operator::Gt | Operator::Lt, 0 | 2..) => {
+                    "Required value: must be specified single value when `operator` is 'Lt' or 'Gt'"
+                }
+                _ => continue,
+            };
+            errors
+                .add(true, expression.at, || format!("{path}[{term}].matchExpressions[{position}].values: {problem}"));
+        }
+    }
+}
+
+fn pod_affinity(pod: &Pod, errors: &mut Errors) {
+    for (field, terms) in [("podAffinity", &pod.affinity), ("podAntiAffinity", &pod.anti_affinity)] {
+        for (position, term) in terms.required.iter().enumerate() {
+            errors.add(term.topology_key.is_empty(), term.at, || {
+                let path = format!("spec.affinity.{field}.requiredDuringSchedulingIgnoredDuringExecution[{position}]");
+                format!("{path}.topologyKey: Required value: can not be empty")
+            });
+        }
+    }
+}
+
+fn spread(pod: &Pod, errors: &mut Errors) {
+    for (position, spread) in pod.spread.iter().enumerate() {
+        let (path, at) = (format!("spec.topologySpreadConstraints[{position}]"), spread.at);
+        errors.add(spread.max_skew <= 0, at, || {
+            format!("{path}.maxSkew: Invalid value: {}: must be greater than zero", spread.max_skew)
+        });
+        errors.add(spread.topology_key.is_empty(), at, || {
+            format!("{path}.topologyKey: Required value: can not be empty")
+        });
+        errors.add(spread.min_domains.is_some() && !spread.hard, at, || {
+            let why = "can only use minDomains if whenUnsatisfiable=DoNotSchedule, not ScheduleAnyway";
+            format!("{path}.minDomains: Invalid value: {}: {why}", spread.min_domains.unwrap_or_default())
+        });
+    }
+}
+
+fn tolerations(pod: &Pod, errors: &mut Errors) {
+    for (position, toleration) in pod.tolerations.iter().enumerate() {
+        let (path, at, exists) =
+            (format!("spec.tolerations[{position}]"), toleration.at, toleration.operator == Tolerance::Exists);
+        errors.add(toleration.key.is_empty() && !exists, at, || {
+            let why = "operator must be Exists when `key` is empty, which means \"match all values and all keys\"";
+            format!("{path}.operator: Invalid value: \"Equal\": {why}")
+        });
+        errors.add(toleration.seconds.is_some() && toleration.effect != Some(Effect::NoExecute), at, || {
+            let effect = toleration.effect.map_or("", Effect::as_str);
+            format!(
+                "{path}.effect: Invalid value: \"{effect}\": effect must be 'NoExecute' when `tolerationSeconds` is set"
+            )
+        });
+        errors.add(exists && !toleration.value.is_empty(), at, || {
+            format!(
+                "{path}.operator: Invalid value: \"{}\": value must be empty when `operator` is 'Exists'",
+                toleration.value
+            )
+        });
+    }
+}

@@ -1,0 +1,114 @@
+//! NodeVolumeLimits: a node can attach only so many volumes of each driver.
+
+use super::volume_binding::claim_of;
+use crate::model::*;
+use crate::scheduler::{Answer, Ask, Check, Demand, Trial, World};
+
+/// Up to 1.30 a node without a CSINode has these limits: allocatable key and default.
+const IN_TREE_LIMITS: [(DiskKind, &str, i64); 3] = [
+    (DiskKind::Ebs, "attachable-volumes-aws-ebs", 39),
+    (DiskKind::GcePd, "attachable-volumes-gce-pd", 16),
+    (DiskKind::AzureDisk, "attachable-volumes-azure-disk", 16),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Attached {
+    driver: Name,
+    handle: Name,
+    /// The disk's own kind, if it is named without CSI.
+    in_tree: Option<DiskKind>,
+}
+
+pub fn checks(ask: Ask<'_>) -> Vec<Check<'_>> {
+    let mut drivers: Vec<_> = attached(ask.world, ask.pod).iter().map(|volume| volume.driver).collect();
+    drivers.sort();
+    drivers.dedup();
+    let check = |driver: Name| {
+        Check::new(Demand::VolumeSlots(driver), move |trial| {
+            let Slots { used, wanted, limit } = slots(ask, trial, driver);
+            let cluster = &ask.world.cluster;
+            match limit {
+                Some(limit) => Answer::of(wanted == 0 || used + wanted <= limit, Reason::VolumeCount),
+                None if used > 0 && !cluster.complete && cluster.storage.csi_nodes.is_empty() => Answer::Unknown,
+                None => Answer::Met,
+            }
+        })
+    };
+    drivers.into_iter().map(check).collect()
+}
+
+pub struct Slots {
+    pub used: i64,
+    pub wanted: i64,
+    pub limit: Option<i64>,
+}
+
+pub fn slots(ask: Ask, trial: Trial, driver: Name) -> Slots {
+    let (world, node) = (ask.world, ask.world.node(trial.node));
+    let storage = &world.cluster.storage;
+    let csi_node = storage.csi_nodes.get(&node.name());
+    let allocatable = |key: &str| node.allocatable.get(Resource::named(key)).map(Quantity::units);
+    let own: Vec<_> = attached(world, ask.pod).into_iter().filter(|volume| volume.driver == driver).collect();
+    let unmigrated = IN_TREE_LIMITS.iter().find(|(kind, ..)| {
+        world.rules.in_tree_volume_limits
+            && csi_node.is_none()
+            && own.iter().any(|volume| volume.in_tree == Some(*kind))
+    });
+    let limit = match unmigrated {
+        Some(&(_, key, default)) => allocatable(key).or(Some(default)),
+        None => csi_node.and_then(|csi| csi.limits.iter().find(|limit| limit.0 == driver)?.1).or_else(|| {
+            allocatable(&format!("attachable-volumes-csi-{driver}")).filter(|_| world.rules.limits_from_allocatable)
+        }),
+    };
+    let counts = |volume: &Attached| {
+        volume.driver == driver && (csi_node.is_some() || volume.in_tree.is_some() == unmigrated.is_some())
+    };
+    let handles = |volumes: Vec<Attached>| {
+        let mut handles: Vec<_> = volumes.into_iter().filter(counts).map(|volume| volume.handle).collect();
+        handles.sort();
+        handles.dedup();
+        handles
+    };
+    let running =
+        handles(trial.pods(&world.loads[trial.node].pods).flat_map(|pod| attached(world, world.pod(pod))).collect());
+    let here = storage
+        .attachments
+        .iter()
+        .filter(|a| world.rules.attachments_count && (a.node, a.driver) == (node.name(), driver));
+    let lingering = here.filter_map(|attachment| storage.volumes.get(&attachment.volume)?.csi);
+    let used = running.len() + lingering.filter(|(_, handle)| !running.contains(handle)).count();
+    Slots {
+        used: used as i64,
+        wanted: handles(own).iter().filter(|handle| !running.contains(handle)).count() as i64,
+        limit,
+    }
+}
+
+fn attached(world: &World, pod: &Pod) -> Vec<Attached> {
+    let storage = &world.cluster.storage;
+    let migrated = |kind: DiskKind, handle: Name| {
+        let (_, driver) =
+            kind.facts().migration.filter(|_| kind != DiskKind::Portworx || world.rules.portworx_is_migrated)?;
+        Some(Attached { driver: name(driver), handle, in_tree: Some(kind) })
+    };
+    let of_volume = |volume: &Volume| {
+        if let VolumeSource::Disk(disk) = &volume.source {
+            return migrated(disk.kind, disk.id);
+        }
+        let claim = claim_of(world, pod, volume)?;
+        match claim.volume.and_then(|name| storage.volumes.get(&name)) {
+            Some(PersistentVolume { csi: Some((driver, handle)), .. }) => {
+                Some(Attached { driver: *driver, handle: *handle, in_tree: None })
+            }
+            Some(bound) => bound.disk.as_ref().and_then(|disk| migrated(disk.kind, disk.id)),
+            None => {
+                let (driver, handle) = (storage.class_of(claim)?.provisioner, name(&claim.meta.id.to_string()));
+                match DISKS.iter().find(|disk| disk.migration.is_some_and(|(plugin, _)| driver == plugin)) {
+                    Some(disk) => migrated(disk.kind, handle),
+                    None => Some(Attached { driver, handle, in_tree: None }),
+                }
+            }
+        }
+    };
+    pod.volumes.iter().filter_map(of_volume).collect()
+}

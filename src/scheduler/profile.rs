@@ -1,0 +1,141 @@
+//! Which plugins run for a pod, in which order and with which weights.
+
+use super::Rules;
+use crate::model::*;
+
+/// The filters come first, in their default order, and end with `DynamicResources`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Plugin {
+    NodeUnschedulable,
+    NodeName,
+    TaintToleration,
+    NodeAffinity,
+    NodePorts,
+    NodeResourcesFit,
+    VolumeRestrictions,
+    NodeVolumeLimits,
+    VolumeBinding,
+    VolumeZone,
+    PodTopologySpread,
+    InterPodAffinity,
+    DynamicResources,
+    NodeResourcesBalancedAllocation,
+    ImageLocality,
+    DefaultPreemption,
+    SchedulingGates,
+}
+
+/// In the order of `Plugin`: the upstream name, and the default score weight or 0 for one that does not score.
+const PLUGINS: [(Plugin, &str, i64); 17] = [
+    (Plugin::NodeUnschedulable, "NodeUnschedulable", 0),
+    (Plugin::NodeName, "NodeName", 0),
+    (Plugin::TaintToleration, "TaintToleration", 3),
+    (Plugin::NodeAffinity, "NodeAffinity", 2),
+    (Plugin::NodePorts, "NodePorts", 0),
+    (Plugin::NodeResourcesFit, "NodeResourcesFit", 1),
+    (Plugin::VolumeRestrictions, "VolumeRestrictions", 0),
+    (Plugin::NodeVolumeLimits, "NodeVolumeLimits", 0),
+    (Plugin::VolumeBinding, "VolumeBinding", 0),
+    (Plugin::VolumeZone, "VolumeZone", 0),
+    (Plugin::PodTopologySpread, "PodTopologySpread", 2),
+    (Plugin::InterPodAffinity, "InterPodAffinity", 2),
+    (Plugin::DynamicResources, "DynamicResources", 2),
+    (Plugin::NodeResourcesBalancedAllocation, "NodeResourcesBalancedAllocation", 1),
+    (Plugin::ImageLocality, "ImageLocality", 1),
+    (Plugin::DefaultPreemption, "DefaultPreemption", 0),
+    (Plugin::SchedulingGates, "SchedulingGates", 0),
+];
+
+/// Built-in plugins that take no part in choosing a node, or that are simulated as part of another.
+const INERT: [&str; 6] =
+    ["PrioritySort", "DefaultBinder", "EBSLimits", "GCEPDLimits", "AzureDiskLimits", "CinderLimits"];
+
+impl Plugin {
+    pub fn as_str(self) -> &'static str {
+        PLUGINS[self as usize].1
+    }
+
+    fn named(name: Name) -> Option<Self> {
+        PLUGINS.iter().find(|known| name == known.1).map(|known| known.0)
+    }
+}
+
+#[derive(Clone)]
+pub struct Profile {
+    pub filters: Vec<Plugin>,
+    pub scores: Vec<Weighted<Plugin>>,
+    pub preempts: bool,
+    /// Plugins and extenders that could turn a node down, and that are not simulated.
+    pub unsimulated: Vec<Name>,
+    pub config: ProfileConfig,
+}
+
+impl Profile {
+    /// `None` when no known profile answers to the pod's `schedulerName`.
+    pub fn serving(cluster: &Cluster, rules: &Rules, pod: &Pod) -> Option<Self> {
+        let profiles = cluster.config.iter().flat_map(|config| &config.profiles);
+        match profiles.into_iter().find(|profile| profile.scheduler_name == pod.scheduler_name()) {
+            Some(config) => {
+                let mut profile = Self::from_config(rules, config.clone());
+                profile
+                    .unsimulated
+                    .extend(cluster.config.iter().filter(|c| c.has_extenders).map(|_| name("extenders")));
+                Some(profile)
+            }
+            None if cluster.complete && cluster.config.is_some() => None,
+            // A second scheduler's configuration says nothing about the default one, which runs beside it.
+            None => (pod.scheduler_name() == DEFAULT_SCHEDULER).then(|| Self::standard(rules)),
+        }
+    }
+
+    pub fn standard(rules: &Rules) -> Self {
+        Self::from_config(rules, ProfileConfig::default())
+    }
+
+    fn from_config(rules: &Rules, config: ProfileConfig) -> Self {
+        let none = PluginSet::default();
+        let set = |point: &str| config.plugins.iter().find(|entry| entry.0 == point).map_or(&none, |entry| &entry.1);
+        let mut defaults: Vec<_> = PLUGINS.iter().map(|&(term, _, weight)| Weighted { weight, term }).collect();
+        if rules.node_name_filters_first {
+            defaults.swap(0, 1);
+        }
+        let everywhere = merge(&defaults, set("multiPoint"), false);
+        let at = |point: &str| merge(&everywhere, set(point), true);
+        let scores = at("score").into_iter().filter(|entry| PLUGINS[entry.term as usize].2 > 0);
+        let deciding =
+            config.plugins.iter().filter(|(point, _)| !["score", "preScore", "queueSort"].contains(&point.as_str()));
+        let enabled = deciding.flat_map(|(_, set)| &set.enabled).map(|entry| entry.term);
+        Self {
+            filters: at("filter").iter().map(|entry| entry.term).filter(|&p| p <= Plugin::DynamicResources).collect(),
+            scores: scores.map(|entry| Weighted { weight: entry.weight.max(1), ..entry }).collect(),
+            preempts: at("postFilter").iter().any(|entry| entry.term == Plugin::DefaultPreemption),
+            unsimulated: enabled.filter(|&name| is_foreign_plugin(name)).collect(),
+            config,
+        }
+    }
+}
+
+pub fn is_foreign_plugin(name: Name) -> bool {
+    Plugin::named(name).is_none() && !INERT.contains(&name.as_str())
+}
+
+/// A plugin enabled again keeps its place under `multiPoint`, and moves to the front at a single point.
+fn merge(inherited: &[Weighted<Plugin>], set: &PluginSet, to_front: bool) -> Vec<Weighted<Plugin>> {
+    let disabled = |plugin: Plugin| set.disabled.iter().any(|name| *name == "*" || *name == plugin.as_str());
+    let mut merged: Vec<_> = inherited.iter().filter(|entry| !disabled(entry.term)).cloned().collect();
+    let mut front = 0;
+    for entry in &set.enabled {
+        let Some(term) = Plugin::named(entry.term) else { continue };
+        let again = Weighted { weight: entry.weight, term };
+        match merged.iter().position(|known| known.term == term) {
+            Some(position) if to_front && position >= front => {
+                merged.remove(position);
+                merged.insert(front, again);
+                front += 1;
+            }
+            Some(position) => merged[position] = again,
+            None => merged.push(again),
+        }
+    }
+    merged
+}
