@@ -18,7 +18,7 @@ mod share;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::explain::{Outcome, WhatIf};
-    pub use crate::input::{Note, Severity, decode};
+    pub use crate::input::{Note, Severity};
     pub use crate::limits::{EDITOR_BYTES, LONG_LINK};
     pub use crate::model::{Place, Quantity};
     pub use crate::protocol::*;

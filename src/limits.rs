@@ -1,10 +1,15 @@
 //! The bounds on input size and search effort. `docs/limits.md` lists them for users.
 
-/// A file above this is streamed object by object and stays out of the editor.
+/// A file above this stays out of the editor, and its text is not kept.
 pub const EDITOR_BYTES: usize = 2 << 20;
 /// All files together, after decompression.
 pub const INPUT_BYTES: u64 = 8 << 30;
-/// One object, or one line, of a streamed file. The API server stores nothing above 1.5 MiB.
+/// The text that is kept of all files together, to show fixes in their own lines.
+pub const KEPT_BYTES: usize = 32 << 20;
+pub const FILES: usize = u16::MAX as usize;
+/// The earlier items of a YAML list whose anchors one item may use.
+pub const ANCHOR_BYTES: usize = 1 << 20;
+/// One object, or one line. The API server stores nothing above 1.5 MiB.
 pub const OBJECT_BYTES: usize = 16 << 20;
 /// How much of a pasted line, or of a wrapped message, is searched. YAML and JSON are parsed whole.
 pub const LINE_BYTES: usize = 20_000;
@@ -40,8 +45,6 @@ pub const LONG_LINK: usize = 4_000;
 pub const NOTES: usize = 200;
 /// Copies of a pod that affect each other, and so are placed one by one: waiting replicas, or spare room.
 pub const COPIES: usize = 60;
-/// Other waiting pods of the same owner that a fix is written into.
-pub const FIXED_TWINS: usize = 200;
 /// Pools, the nearest first, for which new nodes are counted, and how many nodes each may get.
 pub const POOLS: usize = 5;
 pub const POOL_GROWTH: usize = 200;

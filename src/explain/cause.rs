@@ -1,5 +1,6 @@
 //! Weighs the simulation against what the cluster said, and settles on an outcome.
 
+use super::certainty::Doubt;
 use super::conflict::{Conflict, conflicts};
 use super::hunch::{is_one_on_each_node, no_new_node, pending_claim, quoted_status, suspect, unlisted_claim};
 use super::testimony::{by_suspicion, node_count, same_rule};
@@ -37,6 +38,7 @@ pub enum Cause {
     /// The simulation and the scheduler's event cannot both be right about the cluster as it is.
     Disagreement,
     Fits,
+    Unsure(Doubt),
     Undecided,
 }
 

@@ -2,6 +2,7 @@
 
 pub mod capacity;
 mod cause;
+mod certainty;
 mod conflict;
 pub mod fix;
 pub mod growth;
@@ -17,6 +18,7 @@ mod what_if;
 use std::rc::Rc;
 
 pub use cause::Cause;
+pub use certainty::Doubt;
 pub use conflict::{Conflict, distance, mirrors, nearest_nodes, sorts_nodes};
 pub use placement::Placement;
 use serde::{Deserialize, Serialize};
@@ -122,7 +124,7 @@ impl Case {
 
     /// The pod fits, but not all of its waiting twins.
     pub fn shortfall(&self) -> Option<twins::Room> {
-        self.twins.filter(|room| room.fit < room.waiting)
+        self.twins.filter(|room| room.fit < room.waiting && !room.cut_short)
     }
 
     /// Its replicas all fit, but not the one more that a rolling update needs.
@@ -208,5 +210,6 @@ pub fn judge(subject: &Subject, (simulation, placement): (Simulation, Option<Pla
     };
     (case.outcome, case.causes) = cause::decide(&case);
     case.twins = twins::room(&case, waived);
+    certainty::temper(&mut case);
     case
 }

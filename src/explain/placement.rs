@@ -48,6 +48,10 @@ impl Default for Effort {
 }
 
 impl Effort {
+    pub fn shared_by(searches: usize) -> Self {
+        Self { pods: limits::REPLICAS / searches, node_trials: limits::PLACEMENT_EFFORT / searches }
+    }
+
     pub fn spend(&mut self, world: &World) -> bool {
         let affordable = self.pods > 0 && self.node_trials > 0;
         (self.pods, self.node_trials) =

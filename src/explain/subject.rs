@@ -132,6 +132,9 @@ pub fn subjects(cluster: &Cluster) -> Vec<Subject> {
     all.extend(
         pods_where(&|pod| pod.status.phase == Phase::Starting || kubelet_refused(pod)).into_iter().take(MOST_PLACED),
     );
+    if cluster.is_dump() {
+        return all;
+    }
     if all.is_empty() {
         all = workloads_where(&|w| w.meta.form > Form::Table || !w.settled);
     }

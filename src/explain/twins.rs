@@ -15,6 +15,8 @@ pub struct Room {
     pub waiting: usize,
     /// They no longer all ask for the same, so one that is left over may lack something other than room.
     pub differ: bool,
+    /// Placing stopped at its limit, or at a replica that may or may not fit.
+    pub cut_short: bool,
 }
 
 /// Whether both wait and have one owner. A DaemonSet's pods never compete, since each has a node of its own.
@@ -60,44 +62,47 @@ fn have_drifted(case: &Case) -> bool {
     let Some(own) = case.subject.written(&case.world.cluster).filter(is_manifest).map(manifest::pod) else {
         return false;
     };
-    let mut others = twins(case).take(limits::FIXED_TWINS).filter(is_manifest).map(manifest::pod);
+    let mut others = twins(case).filter(is_manifest).map(manifest::pod);
     others.any(|other| RULES.iter().any(|rule| other["spec"][rule] != own["spec"][rule]))
 }
 
-/// `None` unless the pod fits, has twins, and it is certain how many of them fit too.
+/// `None` unless the pod fits and has twins.
 pub(super) fn room(case: &Case, waived: &[String]) -> Option<Room> {
     let waiting = (case.outcome == Outcome::Schedulable).then(|| waiting(case)).filter(|&waiting| waiting > 1)?;
     let waived = &[waived, &unknown_volume_limits(case)].concat();
     let differ = have_drifted(case);
-    let fit = if differ || are_distinct(case.pod()) {
+    let (fit, cut_short) = if differ || are_distinct(case.pod()) {
         // Every twin is a subject too, and does the same.
-        let effort = waiting.saturating_mul(waiting).saturating_mul(case.world.node_count());
-        (waiting <= limits::COPIES && effort <= limits::PLACEMENT_EFFORT).then_some(())?;
-        place_each(case, [case.pod()].into_iter().chain(twins(case)), waived)?
+        place_each(case, [case.pod()].into_iter().chain(twins(case)), waived, Effort::shared_by(waiting))
     } else if let Some(copies) = copies_by_room(case).filter(|_| !case.attempt.fits.contains(&Truth::Unknown)) {
-        copies
+        (copies, false)
     } else {
-        let tried = waiting.min(limits::COPIES);
-        place_each(case, std::iter::repeat_n(case.pod(), tried), waived)
-            .filter(|&fit| fit < tried || tried == waiting)?
+        place_each(case, std::iter::repeat_n(case.pod(), waiting), waived, Effort::default())
     };
-    Some(Room { fit, waiting, differ })
+    Some(Room { fit, waiting, differ, cut_short })
 }
 
-/// How many of the pods find a node, one after another.
-fn place_each<'a>(case: &Case, pods: impl Iterator<Item = &'a Pod>, waived: &[String]) -> Option<usize> {
-    let (mut world, mut effort, mut placed) = (case.world.clone(), Effort::default(), 0);
+/// How many of the pods find a node, one after another, and whether some could not be decided.
+fn place_each<'a>(
+    case: &Case,
+    pods: impl Iterator<Item = &'a Pod>,
+    waived: &[String],
+    mut effort: Effort,
+) -> (usize, bool) {
+    let (mut world, mut placed) = (case.world.clone(), 0);
     for pod in pods {
-        effort.spend(&world).then_some(())?;
+        if !effort.spend(&world) {
+            return (placed, true);
+        }
         let simulation = Simulation::run(&world, pod, waived);
         match simulation.landing() {
             Some(node) => settle(&mut world, simulation, node),
-            None if !simulation.attempt.fit().is_no() => return None,
+            None if !simulation.attempt.fit().is_no() => return (placed, true),
             // The others are then the same pod again.
             None if std::ptr::eq(pod, case.pod()) => break,
             None => continue,
         }
         placed += 1;
     }
-    Some(placed)
+    (placed, false)
 }

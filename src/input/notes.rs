@@ -2,8 +2,9 @@ use std::cell::{Cell, RefCell};
 
 use serde::{Deserialize, Serialize};
 
+use super::syntax::SyntaxError;
 use crate::limits;
-use crate::model::Place;
+use crate::model::*;
 use crate::quote::code;
 
 /// A remark about the input. Text between backticks is quoted from it.
@@ -42,6 +43,7 @@ pub enum Harm {
 #[derive(Clone, Default)]
 pub struct Notes {
     notes: RefCell<Vec<Note>>,
+    unread: RefCell<Vec<Unread>>,
     errors: Cell<usize>,
     /// A mistake that accounts for the errors on the lines around it.
     cause: Cell<Option<Place>>,
@@ -56,6 +58,38 @@ impl Notes {
     pub fn add_refused(&self, harm: Harm, at: Place, text: String) {
         self.count(harm == Harm::Unreadable);
         self.push(Note { severity: Severity::Error, text, at, is_refused: true, correction: None });
+    }
+
+    /// For input that is passed over. Whatever a reader leaves out must go through here.
+    pub fn leave_out(&self, at: Place, may_hold: MayHold, text: String) {
+        self.add(Severity::Error, at, text);
+        self.unread.borrow_mut().push(Unread { at, may_hold });
+    }
+
+    /// For the rest of a document after a syntax error.
+    pub fn add_syntax_error(&self, error: &SyntaxError, may_hold: MayHold) {
+        let text = match error.problem.as_str() {
+            problem if problem.contains("expected key") || problem.contains("'-' indicator") => {
+                "The indentation is off on this line or just above it. Keys that belong together must start in the same column.".into()
+            }
+            problem if problem.contains("mapping values are not allowed") => {
+                "A key cannot start here. Check the indentation, and that each colon above has a space after it.".into()
+            }
+            problem if problem.starts_with("simple key") => "A key on this line or just above it lacks its colon.".into(),
+            problem => format!("The YAML or JSON breaks here. Check the indentation, quotes and brackets. The parser says {}.", code(problem)),
+        };
+        self.add_refused(Harm::Unreadable, error.at, text);
+        self.unread.borrow_mut().push(Unread { at: error.at, may_hold });
+    }
+
+    pub fn has_left_out(&self) -> bool {
+        !self.unread.borrow().is_empty()
+    }
+
+    /// Adds the notes on another file.
+    pub fn extend(&self, other: Self) {
+        other.notes.into_inner().into_iter().for_each(|note| self.push(note));
+        self.unread.borrow_mut().extend(other.unread.into_inner());
     }
 
     pub fn add_cause(&self, at: Place, text: String) {
@@ -105,9 +139,10 @@ impl Notes {
         (step(), self.errors.get() == before)
     }
 
-    pub fn into_sorted(self) -> Vec<Note> {
+    /// The notes, the gravest first, and what was left out.
+    pub fn finish(self) -> (Vec<Note>, Vec<Unread>) {
         let mut notes = self.notes.into_inner();
-        notes.sort_by_cached_key(|note| (note.severity, note.at));
-        notes
+        notes.sort_by_key(|note| (note.severity, note.at));
+        (notes, self.unread.into_inner())
     }
 }

@@ -15,6 +15,7 @@ mod resources;
 mod storage;
 mod taint;
 mod truth;
+mod unread;
 mod workload;
 
 use std::collections::BTreeMap;
@@ -35,6 +36,7 @@ pub use self::resources::*;
 pub use self::storage::*;
 pub use self::taint::*;
 pub use self::truth::*;
+pub use self::unread::*;
 pub use self::workload::*;
 
 /// An interned string: copying and comparing one costs as much as a pointer does.
@@ -117,13 +119,54 @@ pub struct Cluster {
     /// Node facts that could not be tied to a named node, such as the output of `grep Taints`.
     pub stray_nodes: Vec<Node>,
     pub server_version: Option<Version>,
+    pub unread: Vec<Unread>,
     /// What was not shown does not exist.
     pub complete: bool,
 }
 
 impl Cluster {
+    /// Adds the objects of a later input.
+    pub fn extend(&mut self, later: Self) {
+        let Self { storage, policies, devices, .. } = self;
+        storage.claims.extend(later.storage.claims);
+        storage.volumes.extend(later.storage.volumes);
+        storage.classes.extend(later.storage.classes);
+        storage.csi_nodes.extend(later.storage.csi_nodes);
+        storage.capacity_drivers.extend(later.storage.capacity_drivers);
+        storage.capacities.extend(later.storage.capacities);
+        storage.attachments.extend(later.storage.attachments);
+        policies.priority_classes.extend(later.policies.priority_classes);
+        policies.runtime_classes.extend(later.policies.runtime_classes);
+        policies.limit_ranges.extend(later.policies.limit_ranges);
+        policies.quotas.extend(later.policies.quotas);
+        policies.budgets.extend(later.policies.budgets);
+        policies.services.extend(later.policies.services);
+        policies.cluster_selector = later.policies.cluster_selector.or(policies.cluster_selector.take());
+        devices.classes.extend(later.devices.classes);
+        devices.slices.extend(later.devices.slices);
+        devices.claims.extend(later.devices.claims);
+        devices.templates.extend(later.devices.templates);
+        self.nodes.extend(later.nodes);
+        self.pods.extend(later.pods);
+        self.workloads.extend(later.workloads);
+        self.namespaces.extend(later.namespaces);
+        self.node_pools.extend(later.node_pools);
+        self.events.extend(later.events);
+        self.stray_nodes.extend(later.stray_nodes);
+        self.unread.extend(later.unread);
+        self.config = later.config.or(self.config.take());
+        self.server_version = later.server_version.or(self.server_version);
+    }
+
+    /// The unread part that could change the most, if one could change anything.
+    pub fn worst_unread(&self) -> Option<Unread> {
+        let harmful = self.unread.iter().filter(|unread| unread.may_hold > MayHold::NothingMore);
+        harmful.min_by_key(|unread| std::cmp::Reverse(unread.may_hold)).copied()
+    }
+
+    /// What is absent may be in a part that was not read, so then the cluster is not complete after all.
     pub fn assume_complete(&mut self) {
-        self.complete = true;
+        self.complete = self.worst_unread().is_none();
         for node in self.nodes.iter_mut().filter(|node| !node.meta.damaged && !node.is_fully_shown()) {
             Rc::make_mut(node).assume_complete();
         }
@@ -143,11 +186,19 @@ impl Cluster {
         self.nodes.iter().find(|node| node.name() == name).map(Rc::as_ref)
     }
 
-    /// The version that the input speaks of: the server's, else the newest kubelet's.
+    /// It has whole nodes, and whole pods that run, so it shows the present state rather than a story.
+    pub fn is_dump(&self) -> bool {
+        let runs = |pod: &Rc<Pod>| {
+            pod.meta.definitive && pod.node_name.is_some() && (pod.meta.live || pod.status.phase != Phase::NotShown)
+        };
+        self.nodes.iter().any(|node| node.meta.definitive) && self.pods.iter().any(runs)
+    }
+
     pub fn is_openshift(&self) -> bool {
         self.nodes.iter().flat_map(|node| &node.labels().pairs).any(|label| label.key.contains("openshift"))
     }
 
+    /// The version that the input speaks of: the server's, else the newest kubelet's.
     pub fn version(&self) -> Option<Version> {
         self.server_version.or_else(|| self.nodes.iter().filter_map(|node| node.kubelet).max())
     }

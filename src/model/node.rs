@@ -3,6 +3,9 @@ use super::{
     ResourceList, Seen, Taint, Truth, Version, ZONE,
 };
 
+/// Marks the made-up nodes that the page offers.
+pub const SAMPLE_LABEL: &str = "podfit.dev/sample";
+
 /// Labels by which the common installers and clouds name a node pool, the most telling first.
 const POOL_LABELS: [&str; 12] = [
     "karpenter.sh/nodepool",
@@ -44,6 +47,10 @@ impl Node {
     /// A link has put totals in place of its pods. No real manifest of a node has any.
     pub fn is_summed_up(&self) -> bool {
         self.meta.form == Form::Manifest && !self.allocated.is_empty()
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.labels().value_of(SAMPLE_LABEL).is_some()
     }
 
     pub fn name(&self) -> Name {

@@ -22,7 +22,7 @@ fn folded(title: &str, parts: Vec<String>) -> Option<String> {
 
 fn heading(diagnosis: &Diagnosis) -> String {
     let name = if diagnosis.subject.is_empty() { diagnosis.name() } else { code(&diagnosis.subject) };
-    let notice = diagnosis.what_if_notice().map_or_else(String::new, |notice| notice + "\n\n");
+    let notice = diagnosis.notice().map_or_else(String::new, |notice| notice + "\n\n");
     format!("{notice}**{name} {}**", diagnosis.verdict)
 }
 

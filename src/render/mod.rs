@@ -6,13 +6,16 @@ pub mod manifest;
 mod markdown;
 mod matrix;
 mod model;
+mod status;
 mod text;
 mod wording;
 
 use std::collections::BTreeMap;
 
+pub(crate) use markdown::reply;
 pub(crate) use matrix::matrix;
 pub use model::*;
+pub use status::Status;
 use wording::count;
 pub use wording::terms;
 pub(crate) use wording::{NOT_EXAMINED, cause_key, fix_result, mistakes, refused_line};
@@ -120,8 +123,13 @@ impl Diagnosis {
         }
     }
 
-    fn what_if_notice(&self) -> Option<String> {
-        (!self.what_if.is_empty()).then(|| format!("This answer is a what-if. {}.", self.what_if.join(". ")))
+    /// What the answer rests on that is not in any cluster.
+    fn notice(&self) -> Option<String> {
+        let what_if =
+            (!self.what_if.is_empty()).then(|| format!("This answer is a what-if. {}.", self.what_if.join(". ")));
+        let samples =
+            self.sample_nodes.then(|| "This answer rests on made-up sample nodes, not on a real cluster.".into());
+        Some(what_if.into_iter().chain(samples).collect::<Vec<_>>().join(" ")).filter(|notice| !notice.is_empty())
     }
 
     pub(crate) fn brief(case: &Case, notes: &[Note]) -> Self {
@@ -141,6 +149,8 @@ impl Diagnosis {
             outcome: case.outcome,
             verdict: wording::verdict(case),
             summary: wording::summary(case),
+            fails: case.outcome.is_blocked() || case.shortfall().is_some(),
+            sample_nodes: case.world.cluster.nodes.iter().any(|node| node.is_sample()),
             caveat: case.shortfall().is_some() || case.cannot_roll_out(),
             owner: case
                 .pod()
@@ -165,6 +175,8 @@ impl Diagnosis {
             summary: None,
             caveat: false,
             mistake: false,
+            fails: false,
+            sample_nodes: false,
             owner: None,
             what_if: Vec::new(),
             group: 0,
@@ -278,7 +290,6 @@ impl Diagnosis {
                 .collect(),
             event: wording::event_parts(case),
             levers: levers::levers(case),
-            replies: (0..self.fixes.len().max(1)).map(|fix| markdown::reply(self, fix)).collect(),
         });
     }
 }

@@ -4,12 +4,16 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::status::Status;
 use crate::explain::{Outcome, WhatIf};
 use crate::input::{Note, Region};
 use crate::model::Place;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {
+    pub status: Status,
+    /// What there is to say of the input as a whole, if anything.
+    pub headline: Option<String>,
     /// The most relevant first.
     pub diagnoses: Vec<Diagnosis>,
     pub version: String,
@@ -49,11 +53,16 @@ pub struct Diagnosis {
     pub caveat: bool,
     /// `kubectl apply` would refuse the manifest. The outcome is that of the rest of it.
     pub mistake: bool,
+    /// It stays Pending or would be refused, or one of its replicas would.
+    pub fails: bool,
     /// The workload that made the pod.
     pub owner: Option<String>,
     /// The what-if changes that the answer rests on, in words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub what_if: Vec<String>,
+    /// The answer rests on sample nodes, which are in no cluster.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sample_nodes: bool,
     /// Subjects with the same cause share this number.
     pub group: usize,
     /// Only the outcome and the findings were worked out.
@@ -121,6 +130,8 @@ pub struct Fix {
     pub result: String,
     pub cost: String,
     pub diff: String,
+    /// Applying it only edits the user's own text.
+    pub in_place: bool,
     pub command: Option<String>,
     /// The steps that the command leaves out, such as adding nodes.
     pub by_hand: Vec<String>,
@@ -157,8 +168,6 @@ pub struct Evidence {
     pub winners: Vec<String>,
     pub event: Vec<EventPart>,
     pub levers: Levers,
-    /// A comment for the reporter: one for each fix, or just one if there is none.
-    pub replies: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::wording::count;
 use super::{Diagnosis, Report, Row, Verdict};
-use crate::input::Severity;
+use crate::input::{Note, Severity};
 use crate::quote::printable;
 
 const WIDTH: usize = 100;
@@ -53,30 +53,31 @@ impl Printer {
 }
 
 impl Report {
+    /// Such as "pods.yaml:3:1: ", or nothing for a note on the input as a whole.
+    pub fn place_of(&self, note: &Note) -> String {
+        let file = self.files.get(usize::from(note.at.file)).filter(|_| note.at.is_known());
+        file.map_or_else(String::new, |file| format!("{file}:{}:{}: ", note.at.line, note.at.column))
+    }
+
     pub fn to_text(&self, colour: bool) -> String {
         let mut out = Printer { text: String::new(), colour };
-        for (position, diagnosis) in self.diagnoses.iter().enumerate() {
-            if self.diagnoses[..position].iter().all(|earlier| earlier.group != diagnosis.group) {
-                let alike: Vec<_> = self.diagnoses[position + 1..]
-                    .iter()
-                    .filter(|other| other.group == diagnosis.group)
-                    .map(|other| other.subject.as_str())
-                    .collect();
-                out.text.push_str(if position > 0 { "\n\n" } else { "" });
-                diagnosis.print(&alike, &mut out);
-            }
+        let mut groups = BTreeMap::<usize, Vec<&Diagnosis>>::new();
+        self.diagnoses.iter().for_each(|diagnosis| groups.entry(diagnosis.group).or_default().push(diagnosis));
+        self.headline.iter().for_each(|headline| out.paragraph("", headline));
+        for group in groups.values() {
+            out.text.push_str(if out.text.is_empty() { "" } else { "\n\n" });
+            group[0].print(&group[1..].iter().map(|other| other.subject.as_str()).collect::<Vec<_>>(), &mut out);
         }
         if !self.notes.is_empty() {
             out.heading("Notes on the input");
         }
         for note in &self.notes {
-            let file = self.files.get(usize::from(note.at.file)).map_or("", String::as_str);
             let severity = match note.severity {
                 Severity::Error => "error",
                 Severity::Warning => "warning",
                 Severity::Info => "note",
             };
-            out.paragraph("  ", &format!("{file}:{}:{}: {severity}: {}", note.at.line, note.at.column, note.text));
+            out.paragraph("  ", &format!("{}{severity}: {}", self.place_of(note), note.text));
         }
         out.text.push('\n');
         let unneeded = if self.not_needed.is_empty() {
@@ -142,7 +143,7 @@ impl Diagnosis {
         let (name, verdict) =
             (out.styled(Style::new().bold(), &self.name()), out.styled(colour.on_default().bold(), &self.verdict));
         let _ = writeln!(out.text, "{name} {verdict}");
-        for text in self.what_if_notice().iter().chain(self.findings.iter().map(|finding| &finding.text)) {
+        for text in self.notice().iter().chain(self.findings.iter().map(|finding| &finding.text)) {
             out.text.push('\n');
             out.paragraph("  ", text);
         }

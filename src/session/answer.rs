@@ -169,8 +169,8 @@ impl Session {
             leaders = (0..entries.len()).collect();
         }
         for position in leaders {
-            let Entry { subject, diagnosis, .. } = &mut entries[position];
-            let was_skipped = diagnosis.findings.first().is_some_and(|finding| finding.code == NOT_EXAMINED);
+            let Entry { subject, diagnosis, rank, .. } = &mut entries[position];
+            let was_skipped = *rank == Rank::default();
             if was_skipped && !for_page {
                 continue;
             }
@@ -193,13 +193,15 @@ impl Session {
         let finished =
             |Entry { diagnosis, .. }| Diagnosis { summary: diagnosis.summary.filter(|_| for_page), ..diagnosis };
         let schedule_ms = stopwatch.scheduling.get();
-        Report {
+        let mut report = Report {
             diagnoses: entries.into_iter().map(finished).collect(),
             complete: question.complete,
-            files: self.files.clone(),
+            files: self.files.names(),
             timings: Some(Timings { read_ms: read - start, schedule_ms, diagnose_ms: clock() - read - schedule_ms }),
             ..Report::about(&reading, &world.rules, version(&reading, question).minor)
-        }
+        };
+        report.conclude(&world.cluster, reading.has_empty_file, for_page || question.pod.is_none());
+        report
     }
 }
 

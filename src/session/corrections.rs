@@ -1,7 +1,7 @@
 //! Fixes for a slip in the YAML. The model never held what was meant, so these edit the text itself.
 
 use super::Session;
-use super::fixes::{Texts, hunks};
+use super::fixes::{Edit, Offer, hunks};
 use crate::explain::fix::NO_COST;
 use crate::explain::{Case, Outcome};
 use crate::input::Note;
@@ -9,23 +9,20 @@ use crate::quote::code;
 use crate::render::{Fix, mistakes, refused_line};
 
 impl Session {
-    pub(super) fn corrections(&self, case: &Case, notes: &[Note]) -> Vec<(Fix, Texts)> {
+    pub(super) fn corrections(&self, case: &Case, notes: &[Note]) -> Vec<Offer> {
         mistakes(case, notes).into_iter().filter_map(|note| self.correction(case, note)).collect()
     }
 
-    fn correction(&self, case: &Case, note: &Note) -> Option<(Fix, Texts)> {
-        let ((written, meant), mut texts) = (note.correction.as_ref()?, self.texts.clone());
-        let (_, text) = texts.iter_mut().find(|text| text.0 == note.at.file)?;
-        let old = text.clone();
+    fn correction(&self, case: &Case, note: &Note) -> Option<Offer> {
+        let ((written, meant), old) = (note.correction.as_ref()?, self.files.text(note.at.file)?);
+        let mut text = old.to_owned();
         // A list's dash goes on the line after its key.
         let is_dash = meant.starts_with("- ");
         let line = note.at.line + u32::from(is_dash);
         let start: usize = old.split_inclusive('\n').take((line as usize).checked_sub(1)?).map(str::len).sum();
         let start = start + find_word(old[start..].lines().next()?, written)?;
         text.replace_range(start..start + written.len(), meant);
-        let diff = hunks(&old, text);
-        // Reading a streamed file again would take too long.
-        let again = (!self.has_streamed).then(|| self.examine_again(&case.world, &texts, case.subject)).flatten();
+        let (diff, again) = (hunks(1, old, &text), self.examine_again(&case.world, note.at.file, &text, case.subject));
         let verified = again.is_some_and(|(again, notes)| {
             again.outcome == Outcome::Schedulable && refused_line(&again, &notes).is_none()
         });
@@ -43,10 +40,11 @@ impl Session {
             result: if verified { "Checked: it then fits." } else { "That corrects this mistake." }.into(),
             cost: NO_COST.into(),
             diff,
+            in_place: true,
             command: None,
             by_hand: vec!["Make the same change in your own file, and apply that".into()],
         };
-        Some((fix, texts))
+        Some(Offer { shown: fix, edit: Edit::Text(note.at.file, text) })
     }
 }
 

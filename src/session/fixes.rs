@@ -1,9 +1,11 @@
-//! Carries each fix into the text, reads that again, and simulates it once more.
+//! Offers each fix with its diff and command, and carries one into the text.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use diffy::DiffOptions;
+use diffy::{DiffOptions, Hunk, HunkRange, Line};
 
+use super::edit::edit;
 use super::{Question, Session, build_world};
 use crate::explain::fix::{
     Fix, Kind, NO_COST, has_kind, {self},
@@ -21,57 +23,72 @@ use crate::render::{
 };
 use crate::scheduler::World;
 
-pub(super) type Texts = Vec<(u16, String)>;
+/// A fix, and how it gets into the text.
+pub(super) struct Offer {
+    pub shown: render::Fix,
+    pub edit: Edit,
+}
+
+pub(super) enum Edit {
+    Objects(Vec<Revision>),
+    /// The new text of a file.
+    Text(u16, String),
+}
 
 impl Session {
-    /// The editable text with one of the first diagnosis' fixes applied, counting from 0. Changes to objects of a
-    /// streamed file are added to the text as documents that supersede them.
+    /// The editable text with one of the first diagnosis' fixes applied, counting from 0. An object that cannot be
+    /// changed where it stands is added to the text, which supersedes it.
     pub fn fixed_text(&mut self, question: &Question, position: usize) -> Option<String> {
-        let (world, case) = self.focus_case(question)?;
-        let notes = &self.reading().notes;
-        let texts = self.checked_fixes(&world, &case, notes).0.into_iter().nth(position)?.1;
-        Some(texts.into_iter().map(|text| text.1).collect::<Vec<_>>().join("---\n"))
+        if self.files.editable().is_none() {
+            self.set_text("");
+        }
+        let ((world, case), reading) = (self.focus_case(question)?, self.reading());
+        let offer = self.offers(&world, &case, &reading.notes).0.into_iter().nth(position)?;
+        let (file, text) = self.files.editable()?;
+        let revisions = match offer.edit {
+            Edit::Text(own, text) => return (own == file).then_some(text),
+            Edit::Objects(revisions) => revisions,
+        };
+        let edited = |in_place: bool| {
+            let text = edit(text, &revisions.iter().collect::<Vec<_>>(), |at| in_place && at.file == file).text;
+            if world.cluster.events.is_empty() { text } else { mark_edited(text) }
+        };
+        // An edit in place can miss, for instance where the changed value came from an anchor.
+        let in_place = edited(true);
+        let holds = !offer.shown.verified
+            || self
+                .examine_again(&world, file, &in_place, case.subject)
+                .is_some_and(|again| !again.0.outcome.is_blocked());
+        Some(if holds { in_place } else { edited(false) })
     }
 
     pub(super) fn add_fixes(&self, world: &Rc<World>, case: &Case, notes: &[Note], diagnosis: &mut Diagnosis) {
-        let (fixes, cut_short) = self.checked_fixes(world, case, notes);
-        diagnosis.add_fixes(case, fixes.into_iter().map(|fix| fix.0).collect(), cut_short);
+        let (offers, cut_short) = self.offers(world, case, notes);
+        diagnosis.add_fixes(case, offers.into_iter().map(|offer| offer.shown).collect(), cut_short);
     }
 
-    fn checked_fixes(&self, world: &Rc<World>, case: &Case, notes: &[Note]) -> (Vec<(render::Fix, Texts)>, bool) {
+    fn offers(&self, world: &Rc<World>, case: &Case, notes: &[Note]) -> (Vec<Offer>, bool) {
         let needs_fixing = case.outcome.is_blocked()
             || case.outcome == Outcome::Unknown && !fix::evident_slips(case).is_empty()
             || case.cannot_roll_out();
         let (fixes, cut_short) = if needs_fixing { fix::search(world, case, &[]) } else { Default::default() };
-        let mut checked: Vec<_> = fixes.iter().map(|fix| self.check(world, case, fix)).collect();
-        checked.sort_by_cached_key(|fix| !fix.0.verified);
+        let mut offers: Vec<_> = fixes.iter().map(|fix| self.offer(world, case, fix)).collect();
+        offers.sort_by_key(|offer| !offer.shown.verified);
         if let Some(line) = refused_line(case, notes) {
-            checked
-                .iter_mut()
-                .for_each(|fix| fix.0.result += &format!(" The mistake on line {line} must be corrected too."));
-            checked.splice(0..0, self.corrections(case, notes));
+            for offer in &mut offers {
+                offer.shown.verified = false;
+                offer.shown.result += &format!(" The mistake on line {line} must be corrected too.");
+            }
+            offers.splice(0..0, self.corrections(case, notes));
         } else if !mistakes(case, notes).iter().any(|note| note.is_refused) {
-            checked.extend(self.corrections(case, notes));
+            offers.extend(self.corrections(case, notes));
         }
-        (checked, cut_short)
+        (offers, cut_short)
     }
 
-    fn check(&self, world: &World, case: &Case, fix: &Fix) -> (render::Fix, Texts) {
-        let revisions = || fix.draft.revisions(&world.cluster);
-        // Reading a streamed file again would take too long, so there the changed model stands for it.
-        let reread = |texts: &Texts| {
-            (!self.has_streamed).then(|| self.examine_again(world, texts, case.subject).map(|again| again.0))
-        };
-        let mut texts = self.edited(world, revisions(), true);
-        let mut again = reread(&texts);
-        if again.as_ref().is_some_and(|again| again.as_ref().is_none_or(|again| again.outcome != fix.result.outcome)) {
-            texts = self.edited(world, revisions(), false);
-            again = reread(&texts);
-        }
-        let result = match &again {
-            Some(again) => again.as_ref().unwrap_or(case),
-            None => &fix.result,
-        };
+    fn offer(&self, world: &World, case: &Case, fix: &Fix) -> Offer {
+        let mut revisions = fix.draft.revisions(&world.cluster);
+        revisions.retain(|revision| revision.before != revision.after);
         let mut costs: Vec<_> = fix.remedies.iter().map(|remedy| remedy.cost.as_str()).collect();
         costs.dedup();
         let command = commands(world, case, fix);
@@ -92,60 +109,74 @@ impl Session {
         if costs.len() > 1 {
             costs.retain(|cost| *cost != NO_COST);
         }
-        let diff = |(file, new): &(u16, String)| {
-            let old =
-                self.texts.iter().find(|text| text.0 == *file).map_or_else(String::new, |text| without_mark(&text.1));
-            let new = without_mark(new);
-            // The lines before an added document have nothing to do with it.
-            let added =
-                new.match_indices("\n---\n").nth(old.matches("\n---\n").count()).map_or(new.len(), |found| found.0 + 1);
-            hunks(&old, &new[..added]) + &hunks("", &without_own_notes(&new[added..]))
-        };
-        let report = render::Fix {
+        let ((diff, in_place), result) = (self.diff(&revisions), &fix.result);
+        let shown = render::Fix {
             title: fix.title(case),
             verified: result.outcome == Outcome::Schedulable && !(case.cannot_roll_out() && result.cannot_roll_out()),
             partial: result.shortfall().is_some(),
             result: fix_result(case, result),
             cost: costs.join(" "),
-            diff: if self.is_editable(case.pod().meta.at) && case.pod().meta.form == Form::Manifest {
-                texts.iter().map(diff).collect()
-            } else {
-                // The text gains whole documents, in which the change itself would be lost.
-                let yaml = |object: &Option<_>| object.as_ref().map(manifest::yaml).unwrap_or_default();
-                let mut changes: Vec<_> =
-                    revisions().iter().map(|revision| hunks(&yaml(&revision.before), &yaml(&revision.after))).collect();
-                changes.dedup();
-                changes.concat()
-            },
+            diff,
+            in_place,
             by_hand: if command.is_some() { fix.node_additions() } else { vec![fix.title(case)] },
             command,
         };
-        (report, texts)
+        Offer { shown, edit: Edit::Objects(revisions) }
     }
 
-    fn edited(&self, world: &World, mut revisions: Vec<Revision>, in_place: bool) -> Texts {
-        let mut texts = if self.texts.is_empty() { vec![(0, String::new())] } else { self.texts.clone() };
-        let last = texts.len() - 1;
-        for (position, (file, text)) in texts.iter_mut().enumerate() {
-            let own: Vec<_> = revisions
-                .extract_if(.., |revision| {
-                    position == last || in_place && revision.at.is_known() && revision.at.file == *file
-                })
-                .collect();
-            *text = manifest::edit(text, &own, |at| in_place && at.file == *file && self.is_editable(at));
-            if position == last && !world.cluster.events.is_empty() {
-                text.extend([EDITED_MARK, "\n"]);
-            }
+    /// In the user's own lines where those are at hand. Also tells whether all of it is in the editor's text.
+    fn diff(&self, revisions: &[Revision]) -> (String, bool) {
+        let (mut parts, mut in_place) = (Vec::new(), true);
+        let mut by_file = BTreeMap::<u16, Vec<&Revision>>::new();
+        revisions.iter().for_each(|revision| by_file.entry(revision.at.file).or_default().push(revision));
+        for (file, own) in by_file {
+            let edited = edit(self.files.text(file).unwrap_or_default(), &own, Place::is_known);
+            parts.extend(edited.in_place.iter().map(|(line, old, new)| hunks(*line, old, new)));
+            let yaml = |object: &Option<_>| object.as_ref().map(manifest::plain_yaml).unwrap_or_default();
+            parts.extend(edited.added.iter().map(|&nth| hunks(1, &yaml(&own[nth].before), &yaml(&own[nth].after))));
+            in_place &= edited.added.is_empty() && self.files.editable().is_some_and(|editable| editable.0 == file);
         }
-        texts
+        parts.dedup();
+        (parts.concat(), in_place)
     }
 
-    pub(super) fn examine_again(&self, world: &World, texts: &Texts, subject: Subject) -> Option<(Case, Vec<Note>)> {
-        let reading = self.read(texts);
+    /// The subject, with one file's text replaced.
+    pub(super) fn examine_again(
+        &self,
+        world: &World,
+        file: u16,
+        text: &str,
+        subject: Subject,
+    ) -> Option<(Case, Vec<Note>)> {
+        let reading = self.files.with_text(file, text).resolve();
         let changed = build_world(&reading, world.rules, world.cluster.complete);
         let subject = Subject::find(&changed.cluster, |id, kind| (id, kind) == (subject.id, subject.kind))?;
         Some((Examiner::new(&changed, &[]).examine_only(&subject), reading.notes))
     }
+}
+
+/// Makes the events history. JSON has no comments, so there the mark is a field of the list.
+fn mark_edited(text: String) -> String {
+    match text.trim_end().strip_suffix('}').filter(|_| text.starts_with('{') && text.contains("\"items\"")) {
+        Some(open) => format!("{},\n    \"{OWN_KEY}\": \"{EDITED_MARK}\"\n}}\n", open.trim_end()),
+        None => text + EDITED_MARK + "\n",
+    }
+}
+
+/// A unified diff of texts that start at this line.
+pub(super) fn hunks(first_line: u32, old: &str, new: &str) -> String {
+    let patch = DiffOptions::new().set_context_len(2).create_patch(old, new);
+    let range = |range: HunkRange| format!("{},{}", range.start() + first_line as usize - 1, range.len());
+    let line = |line: &Line<str>| match line {
+        Line::Context(text) => format!(" {text}"),
+        Line::Delete(text) => format!("-{text}"),
+        Line::Insert(text) => format!("+{text}"),
+    };
+    let hunk = |hunk: &Hunk<str>| {
+        let lines: String = hunk.lines().iter().map(line).collect();
+        format!("@@ -{} +{} @@\n{lines}", range(hunk.old_range()), range(hunk.new_range()))
+    };
+    patch.hunks().iter().map(hunk).collect()
 }
 
 /// A changed template makes these controllers replace the replicas that run.
@@ -156,24 +187,6 @@ fn restarted_replicas(case: &Case, fix: &Fix, has_command: bool) -> Option<usize
     let is_changed = written(case.subject, &case.world.cluster) != written(fix.draft.subject(), &fix.draft.cluster);
     let is_patched = has_command && is_changed && !fix.only_readmits();
     Some(twins::running(case).count()).filter(|&running| rolls && is_patched && running > 0)
-}
-
-fn without_mark(text: &str) -> String {
-    text.lines().filter(|line| *line != EDITED_MARK).flat_map(|line| [line, "\n"]).collect()
-}
-
-/// What podfit notes in a document that it adds is no part of the change.
-fn without_own_notes(documents: &str) -> String {
-    let mut is_note = false;
-    let is_kept = |line: &&str| {
-        is_note = line.strip_prefix(OWN_KEY) == Some(":\n") || is_note && line.starts_with(' ');
-        !is_note
-    };
-    documents.split_inclusive('\n').filter(is_kept).collect()
-}
-
-pub(super) fn hunks(old: &str, new: &str) -> String {
-    DiffOptions::new().set_context_len(2).create_patch(old, new).to_string().split_inclusive('\n').skip(2).collect()
 }
 
 /// Changes to the cluster come first, so that a recreated pod finds them in place. A controller's template is patched
@@ -205,9 +218,7 @@ fn commands(world: &World, case: &Case, fix: &Fix) -> Option<String> {
         if let Some((last, pod)) = commands.last_mut().zip(stuck)
             && last.ends_with(&manifest::deletion(pod))
         {
-            last.extend(
-                twins::twins(case).take(limits::FIXED_TWINS).map(|twin| format!(" {}", argument(twin.id().name))),
-            );
+            last.extend(twins::twins(case).map(|twin| format!(" {}", argument(twin.id().name))));
         }
     }
     commands.extend(deletions.into_iter().filter(|_| !is_rollout).filter_map(manifest::command));

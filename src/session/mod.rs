@@ -3,17 +3,24 @@
 mod answer;
 mod challenge;
 mod corrections;
+mod edit;
+mod files;
 mod fixes;
 mod sharing;
 
+use std::io::{
+    Read, Seek, {self},
+};
 use std::rc::Rc;
 
 pub use challenge::{Goal, Judgement};
+use files::Files;
+pub use files::{decode, is_manifest_file};
 use serde::{Deserialize, Serialize};
 pub use sharing::{LinkOptions, Opened, Shared, is_link, open_link};
 
 use crate::explain::WhatIf;
-use crate::input::{Decoder, Reading, Sightings, Stream};
+use crate::input::Reading;
 use crate::limits;
 use crate::model::{Place, Version};
 use crate::scheduler::{NEWEST_CHECKED, Rules, World};
@@ -51,25 +58,9 @@ pub struct Extent {
 
 #[derive(Default)]
 pub struct Session {
-    /// Names, by `Place::file`.
-    files: Vec<String>,
-    /// The files that are small enough to keep and edit.
-    texts: Vec<(u16, String)>,
-    /// What was read from the others.
-    streamed: Sightings,
-    has_streamed: bool,
-    incoming: Option<Incoming>,
-    bytes: u64,
+    files: Files,
     reading: Option<Rc<Reading>>,
     world: Option<Rc<World>>,
-}
-
-struct Incoming {
-    file: u16,
-    decoder: Decoder,
-    /// The text so far, until it outgrows the editor.
-    text: String,
-    stream: Option<Stream>,
 }
 
 impl Session {
@@ -79,86 +70,50 @@ impl Session {
         session
     }
 
-    /// Replaces the editable text, which is file 0. Streamed files stay.
+    /// Replaces the editor's text, which supersedes the files.
     pub fn set_text(&mut self, text: &str) {
-        if self.files.is_empty() {
-            self.files.push("input".into());
-        }
-        if !matches!(&self.texts[..], [(0, known)] if known == text) {
-            (self.texts, self.reading, self.world) = (vec![(0, text.into())], None, None);
-        }
-    }
-
-    /// With `stream`, even a small file is read without being kept.
-    pub fn begin_file(&mut self, name: &str, stream: bool) {
-        let file = u16::try_from(self.files.len()).unwrap_or(u16::MAX);
-        self.files.push(name.into());
-        self.incoming = Some(Incoming {
-            file,
-            decoder: Decoder::default(),
-            text: String::new(),
-            stream: stream.then(|| Stream::new(file)),
-        });
-    }
-
-    /// Takes the next bytes of the file, in any encoding, gzipped or not. What came before an error is kept.
-    pub fn push_bytes(&mut self, bytes: &[u8], last: bool) -> Result<(), String> {
-        let Some(Incoming { file, decoder, text, stream }) = &mut self.incoming else { return Ok(()) };
-        let (streamed, total) = (&mut self.streamed, &mut self.bytes);
-        let mut result = decoder.push(bytes, last, &mut |more| {
-            *total += more.len() as u64;
-            if stream.is_none() && text.len() + more.len() <= limits::EDITOR_BYTES {
-                text.push_str(more);
-                return true;
-            }
-            let stream = stream.get_or_insert_with(|| Stream::new(*file));
-            stream.push(&std::mem::take(text), false, streamed)
-                && stream.push(more, false, streamed)
-                && *total <= limits::INPUT_BYTES
-        });
-        if self.bytes > limits::INPUT_BYTES {
-            result = Err(format!("the input is over the limit of {} GiB", limits::INPUT_BYTES >> 30));
-        }
-        if let Some(Incoming { file, text, stream, .. }) = self.incoming.take_if(|_| last || result.is_err()) {
-            match stream {
-                Some(mut stream) => {
-                    stream.push("", true, &mut self.streamed);
-                    self.has_streamed = true;
-                }
-                None => self.texts.push((file, text)),
-            }
+        if self.files.set_typed(text) {
             (self.reading, self.world) = (None, None);
         }
-        result
     }
 
-    /// The text of the one file, if it was small enough to keep.
+    /// Reads a file or an archive in any encoding. Each problem becomes a note. An `editable` file's text is kept
+    /// whatever its size, so that a fix can be written into it.
+    pub fn add_file(&mut self, name: &str, mut source: impl Read + Seek, editable: bool) {
+        self.changed_files().add(name, &mut source, editable);
+    }
+
+    /// For a file that could not be opened.
+    pub fn add_failure(&mut self, name: &str, error: io::Error) {
+        self.changed_files().add_failed(name, error);
+    }
+
+    /// For a file in a folder that is no manifest, going by its name.
+    pub fn pass_over(&mut self, name: &str) {
+        self.changed_files().pass_over(name.into());
+    }
+
+    fn changed_files(&mut self) -> &mut Files {
+        (self.reading, self.world) = (None, None);
+        &mut self.files
+    }
+
+    /// The text of the only file, if it was kept.
     pub fn only_text(&self) -> Option<&str> {
-        if let ([(_, text)], false) = (&self.texts[..], self.has_streamed) { Some(text) } else { None }
-    }
-
-    fn read(&self, texts: &[(u16, String)]) -> Reading {
-        let mut sightings = self.streamed.clone();
-        texts.iter().for_each(|(file, text)| sightings.read(text, *file));
-        sightings.finish()
+        self.files.editable().map(|file| file.1)
     }
 
     fn reading(&mut self) -> Rc<Reading> {
-        let reading = self.reading.take().unwrap_or_else(|| Rc::new(self.read(&self.texts)));
-        self.reading.insert(reading).clone()
+        self.reading.get_or_insert_with(|| Rc::new(self.files.resolve())).clone()
     }
 
     /// The cluster as it was read, without what-if changes.
     fn world(&mut self, question: &Question) -> Rc<World> {
         let reading = self.reading();
         let rules = Rules::of(version(&reading, question));
-        let cached =
-            self.world.take().filter(|world| world.rules == rules && world.cluster.complete == question.complete);
+        let is_complete = question.complete && reading.cluster.worst_unread().is_none();
+        let cached = self.world.take().filter(|world| world.rules == rules && world.cluster.complete == is_complete);
         self.world.insert(cached.unwrap_or_else(|| build_world(&reading, rules, question.complete))).clone()
-    }
-
-    fn is_editable(&self, at: Place) -> bool {
-        at.is_known() && self.texts.iter().any(|text| text.0 == at.file)
     }
 }
 
@@ -178,9 +133,4 @@ fn build_world(reading: &Reading, rules: Rules, complete: bool) -> Rc<World> {
 /// Whether `text` names a release, such as `1.34` or `v1.31.4`.
 pub fn is_version(text: &str) -> bool {
     Version::parse(text).is_some()
-}
-
-/// Whether a file in a dropped folder is worth reading.
-pub fn is_manifest_file(name: &str) -> bool {
-    [".yaml", ".yml", ".json"].iter().any(|extension| name.trim_end_matches(".gz").ends_with(extension))
 }

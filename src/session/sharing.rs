@@ -14,8 +14,9 @@ pub struct Shared {
     pub link: String,
     /// All that the link holds, as YAML.
     pub contents: String,
-    /// These three are made from the link's contents, so they hold nothing that it does not.
+    /// These four are made from the link's contents, so they hold nothing that it does not.
     pub markdown: String,
+    pub reply: String,
     pub text: String,
     pub json: String,
     /// The link gives the same outcome, node verdicts and finding codes as the input.
@@ -65,6 +66,8 @@ pub struct LinkOptions {
     pub anonymise: bool,
     /// Also holds a subject for each of the input's other causes.
     pub every_cause: bool,
+    /// Which of the fixes the reply proposes, from 0.
+    pub fix: usize,
 }
 
 /// A link, opened again.
@@ -142,6 +145,14 @@ impl Session {
             report.diagnoses.extend(session.other_diagnoses(&opened.question));
         }
         let json = serde_json::to_string_pretty(&report).ok()?;
+        // The link may offer its fixes in another order than the input does.
+        let proposed = (options.fix > 0)
+            .then(|| Some(self.explain(&question).diagnoses.first()?.fixes.get(options.fix)?.title.clone()))
+            .flatten();
+        let reply = report.diagnoses.first().map_or_else(String::new, |diagnosis| {
+            let same = diagnosis.fixes.iter().position(|fix| Some(&fix.title) == proposed.as_ref());
+            crate::render::reply(diagnosis, same.unwrap_or(options.fix))
+        });
         for diagnosis in &mut report.diagnoses {
             if let Some(tried) = diagnosis.fixes.iter().position(|fix| question.tried.contains(&fix.title)) {
                 diagnosis.fixes.swap(0, tried);
@@ -149,6 +160,7 @@ impl Session {
         }
         Some(Shared {
             markdown: warning.clone() + &report.to_markdown(&link),
+            reply: warning.clone() + &reply,
             text: warning + &report.to_text(false),
             json,
             link,

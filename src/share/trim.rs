@@ -43,7 +43,7 @@ pub fn trim(world: &World, case: &Case, named: &[String]) -> Cluster {
             keys.contains(&label.key)
                 || label.key.starts_with(ROLE_PREFIX)
                 || Some(label.value) == pool
-                || ["node.openshift.io/os_id", OLD_ROLE].contains(&label.key.as_str())
+                || ["node.openshift.io/os_id", OLD_ROLE, SAMPLE_LABEL].contains(&label.key.as_str())
         });
         node.images.retain(|image| has_images && is_image_used(image.0));
         let taints = &node.taints;

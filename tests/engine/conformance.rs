@@ -71,7 +71,7 @@ fn streaming_a_dump_as_yaml_or_json_gives_the_same_answers() {
         let forms =
             [dump.to_owned(), serde_json::to_string_pretty(&tree).unwrap(), tree.to_string(), case.input.clone()];
         for text in forms {
-            let report = from_bytes(text.as_bytes(), [7, 4096, 1 << 20][nth % 3], true).explain(&case.question);
+            let report = from_bytes(text.as_bytes()).explain(&case.question);
             assert_eq!(mismatch(&report.diagnoses[0], &case.verdict), None, "{}: {}", case.name, &text[..40]);
         }
     }

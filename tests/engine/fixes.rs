@@ -42,7 +42,7 @@ fn flow_style_and_json_can_be_fixed() {
 
 #[test]
 fn a_pod_in_a_streamed_file_is_fixed_by_a_document_that_supersedes_it() {
-    let mut session = from_bytes(pod_and_node("", TOO_BIG).as_bytes(), 4096, true);
+    let mut session = from_bytes(pod_and_node("", TOO_BIG).as_bytes());
     let addition = session.fixed_text(&whole(), 0).unwrap();
     session.set_text(&addition);
     assert_eq!(session.explain(&whole()).diagnoses[0].outcome, Outcome::Schedulable);

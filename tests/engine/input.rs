@@ -139,7 +139,7 @@ fn limits_are_named() {
     ] {
         assert!(only_note(&text).1.contains(words), "{words}");
     }
-    let long_line = from_bytes("x".repeat(17 << 20).as_bytes(), 1 << 20, true).explain(&whole());
+    let long_line = from_bytes("x".repeat(17 << 20).as_bytes()).explain(&whole());
     assert!(long_line.notes[0].text.contains("limit of 16 MiB"));
 }
 
@@ -179,7 +179,7 @@ fn encodings_line_ends_and_gzip_read_the_same() {
         let expected = explain(text).diagnoses;
         for (nth, bytes) in saved.iter().enumerate() {
             assert_eq!(
-                from_bytes(bytes, 3, false).explain(&Question::default()).diagnoses,
+                from_bytes(bytes).explain(&Question::default()).diagnoses,
                 expected,
                 "{} form {nth}",
                 paste.name
@@ -192,10 +192,8 @@ fn encodings_line_ends_and_gzip_read_the_same() {
 fn typed_lists_of_a_cluster_dump_need_no_kind_on_their_items() {
     let nodes = r#"{"kind": "NodeList", "apiVersion": "v1", "items": [{"metadata": {"name": "n"}, "status": {"allocatable": {"pods": "9"}}}]}"#;
     let pods = r#"{"kind": "PodList", "apiVersion": "v1", "items": [{"metadata": {"name": "p"}, "spec": {"containers": [{"name": "c"}]}}]}"#;
-    for stream in [false, true] {
-        let report = from_bytes(format!("{nodes}\n{pods}\n").as_bytes(), 50, stream).explain(&whole());
-        assert_eq!(report.diagnoses[0].outcome, Outcome::Schedulable, "stream: {stream}");
-    }
+    let report = from_bytes(format!("{nodes}\n{pods}\n").as_bytes()).explain(&whole());
+assert_eq!(report.diagnoses[0].outcome, Outcome::Schedulable);
 }
 
 #[test]

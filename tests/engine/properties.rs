@@ -146,8 +146,8 @@ fn no_text_panics_the_engine() {
             let question = Question { complete: rng.bool(), ..Question::default() };
             let report = Session::from_text(&text).explain_for_page(&question, &|| 0.0);
             assert!(report.diagnoses.iter().all(|diagnosis| !diagnosis.findings.is_empty()), "{text}");
-            from_bytes(text.as_bytes(), 100, true)
-                .share(&question, &LinkOptions { anonymise: true, every_cause: true, base: String::new() });
+            from_bytes(text.as_bytes())
+                .share(&question, &LinkOptions { anonymise: true, every_cause: true, ..LinkOptions::default() });
         }
     }
 }

@@ -37,12 +37,10 @@ pub fn first(text: &str, question: &Question) -> Diagnosis {
         .unwrap_or_else(|| panic!("no diagnosis for:\n{text}"))
 }
 
-/// Reads the bytes as a file, in chunks of this size.
-pub fn from_bytes(bytes: &[u8], chunk: usize, stream: bool) -> Session {
+/// Reads the bytes as a file.
+pub fn from_bytes(bytes: &[u8]) -> Session {
     let mut session = Session::default();
-    session.begin_file("file", stream);
-    bytes.chunks(chunk).for_each(|chunk| session.push_bytes(chunk, false).unwrap());
-    session.push_bytes(&[], true).unwrap();
+    session.add_file("file", std::io::Cursor::new(bytes), false);
     session
 }
 

@@ -13,9 +13,9 @@ Examples:
   podfit share cluster.yaml --base https://example.org/podfit/
 
 Exit status:
-  0  everything fits or already has a node
-  1  something cannot be placed or created
-  2  wrong usage, or nothing readable
+  0  nothing is stuck, and all was read and tried
+  1  a pod or a replica stays Pending, or a manifest would be refused
+  2  wrong usage, an input that gives nothing, or output that could not be written
   3  cannot tell from this input";
 
 /// Explains why a Kubernetes pod is Pending, and what to change. Needs no cluster and no network.
@@ -30,7 +30,7 @@ pub struct Cli {
 pub enum Command {
     /// Say why each waiting pod fits or does not
     Explain {
-        /// Files, folders or a share link: manifests, kubectl output or a whole thread [default: standard input]
+        /// Files, folders, support bundles or a share link: manifests, kubectl output or a whole thread [default: standard input]
         #[arg(value_name = "FILE")]
         inputs: Vec<PathBuf>,
         #[command(flatten)]
@@ -41,6 +41,9 @@ pub enum Command {
         /// Print a comment for an issue tracker, redacted as a share link is
         #[arg(long)]
         markdown: bool,
+        /// Print a short answer for whoever reported the problem, redacted in the same way
+        #[arg(long, conflicts_with_all = ["json", "markdown"])]
+        reply: bool,
         #[command(flatten)]
         sharing: Sharing,
         /// Add the time that each stage took to the JSON
@@ -91,7 +94,7 @@ pub struct Sharing {
     /// The podfit site that links point to
     #[arg(long, value_name = "URL", env = "PODFIT_BASE", default_value = "http://localhost:8080/")]
     pub base: String,
-    /// Replace names and label values in the link and the Markdown
+    /// Replace names and label values in the link, the Markdown and the reply
     #[arg(long)]
     pub anonymise: bool,
 }

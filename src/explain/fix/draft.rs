@@ -61,9 +61,7 @@ impl Draft {
             let (pods, own) = (&self.cluster.pods, &self.cluster.pods[position]);
             let is_twin =
                 |&other: &usize| other != position && own.shares_owner(&pods[other]) && !pods[other].is_placed();
-            for position in
-                (0..pods.len()).filter(is_twin).take(limits::FIXED_TWINS).chain([position]).collect::<Vec<_>>()
-            {
+            for position in (0..pods.len()).filter(is_twin).chain([position]).collect::<Vec<_>>() {
                 change(Rc::make_mut(&mut self.touch(Target::Pod(self.cluster.pods[position].id())).pods[position]));
             }
         }

@@ -131,7 +131,8 @@ impl<'v> Field<'v> {
 
     fn within_limit<T>(self, entries: &'v [T]) -> &'v [T] {
         if entries.len() > limits::ENTRIES {
-            self.error(format!("{} has more than the limit of {} entries.", code(self.key), limits::ENTRIES));
+            let text = format!("{} has more than the limit of {} entries.", code(self.key), limits::ENTRIES);
+            self.notes.leave_out(self.at(), MayHold::Anything, text);
         }
         &entries[..entries.len().min(limits::ENTRIES)]
     }
@@ -179,8 +180,12 @@ impl<'v> Field<'v> {
         self.name().unwrap_or_default()
     }
 
+    /// However many there are, since a node affinity may list every node.
     pub fn names(self) -> Vec<Name> {
-        self.items().map(Self::name_or_empty).collect()
+        match self.value.filter(|_| self.is_list()) {
+            Some(list) => list.items().iter().map(|item| self.child(self.key, Some(item)).name_or_empty()).collect(),
+            None => self.items().map(Self::name_or_empty).collect(),
+        }
     }
 
     pub fn number<T: std::str::FromStr>(self) -> Option<T> {

@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use crate::input::Severity;
 use crate::input::notes::Notes;
-use crate::input::{Findings, Severity};
+use crate::input::sightings::Found;
 use crate::model::*;
 use crate::quote::code;
 
-pub fn merge(found: Findings, notes: &Notes, guesses: &mut Vec<String>) -> Cluster {
-    let Findings { mut cluster, mut claims, volumes, mentioned_namespaces } = found;
+pub fn merge(found: Found, notes: &Notes, guesses: &mut Vec<String>) -> Cluster {
+    let Found { mut cluster, mut claims, volumes, mentioned_namespaces } = found;
     let stored = claims.iter().map(|claim| claim.meta.id).chain(volumes.iter().filter_map(|volume| volume.claim));
     let quotas = cluster.policies.quotas.iter().map(|quota| quota.meta.id);
     let stored = stored

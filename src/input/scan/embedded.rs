@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+use crate::input::Sightings;
 use crate::input::fields::field::UNRENDERED;
 use crate::input::formats::manifest;
 use crate::input::segment::command::Command;
 use crate::input::segment::lines::{Line, indent};
 use crate::input::syntax::{SyntaxError, json, yaml};
 use crate::input::words::{key_of, pattern};
-use crate::input::{Sightings, note_syntax_error};
 use crate::limits;
 use crate::model::*;
 
@@ -58,98 +58,112 @@ fn yaml_extent(lines: &[Line]) -> usize {
 pub fn read_yaml(lines: &[Line], command: &Command, into: &mut Sightings) -> Option<(usize, Option<Name>)> {
     key_of(lines[0].head())?;
     let block = &lines[..yaml_extent(lines)];
-    let is_whole = |line: &Line| !line.is_gap() && !line.trimmed().starts_with("{{");
-    let trailing_gap = lines.get(block.len()).is_some_and(Line::is_gap);
     let has_kind = block.iter().any(|line| {
         key_of(line.head()).is_some_and(|entry| entry.0 == "kind") && line.indent() <= block[0].indent() + 2
     });
-    let form = if block.iter().all(is_whole) && !trailing_gap { Form::Manifest } else { Form::Fragment };
-    let render = |line: &Line| match line.text.contains("{{") {
-        _ if !is_whole(line) => String::new(),
-        true => pattern!(r"\{\{.*?\}\}").replace_all(line.head(), UNRENDERED).into_owned(),
-        false => line.text.to_string(),
-    };
-    let document = Document { texts: block.iter().map(render).collect(), at: block[0].at, form, has_kind };
+    let is_whole = block.iter().all(is_whole) && !lines.get(block.len()).is_some_and(Line::is_gap);
+    let form = if is_whole { Form::Manifest } else { Form::Fragment };
     let takes_block = has_kind || block.len() > LONGEST_RESCANNED;
-    match document.read(command, into) {
+    match (Document { lines: block, form, has_kind, implied: None }).read(command, into) {
         Some((length, what)) => Some((if takes_block { block.len() } else { length.max(1) }, what)),
         None => takes_block.then_some((block.len(), None)),
     }
 }
 
-struct Document {
-    texts: Vec<String>,
-    at: Place,
+/// Reads as much as it can of an item of a list that is broken, shortened or cut.
+pub fn read_item(lines: &[Line], implied: Option<Name>, command: &Command, into: &mut Sightings) {
+    let before = Counts::of(&into.found.cluster);
+    Document { lines, form: Form::Fragment, has_kind: true, implied }.read(command, into);
+    if !lines.iter().any(|line| !is_whole(line)) {
+        before.mark_damaged(&mut into.found.cluster);
+    }
+}
+
+fn is_whole(line: &Line) -> bool {
+    !line.is_gap() && !line.trimmed().starts_with("{{")
+}
+
+/// The first `kind` in YAML or JSON that is not that of an owner.
+pub fn written_kind(text: &str) -> Option<&str> {
+    let own = text.split("ownerReferences").next()?;
+    Some(pattern!(r#"(?m)(?:^[ -]*|[{,] *)"?kind"? *: *["']?(\w+)"#).captures(own)?.get(1)?.as_str())
+}
+
+/// What could be lost with an object that is not read.
+pub fn may_hold(text: &str, implied: Option<Name>) -> MayHold {
+    match written_kind(text).or(implied.map(|kind| kind.as_str())) {
+        None | Some("Node") => MayHold::Anything,
+        Some(kind) if kind.ends_with("List") => MayHold::Anything,
+        Some(kind) if manifest::bears_on_placing(kind) => MayHold::Load,
+        Some(_) => MayHold::NothingMore,
+    }
+}
+
+struct Document<'a> {
+    lines: &'a [Line<'a>],
     form: Form,
     has_kind: bool,
+    implied: Option<Name>,
 }
 
-impl Document {
+impl Document<'_> {
     /// Reads as far as the first error. Returns the number of lines that were read, and what they were.
     fn read(mut self, command: &Command, into: &mut Sightings) -> Option<(usize, Option<Name>)> {
-        let mut first_error = None::<SyntaxError>;
-        for attempt in 0..MOST_RETRIES {
-            let text = self.texts.join("\n");
-            match yaml::parse(&text, self.at) {
+        let render = |line: &Line| match line.text.contains("{{") {
+            _ if !is_whole(line) => String::new(),
+            true => pattern!(r"\{\{.*?\}\}").replace_all(line.head(), UNRENDERED).into_owned(),
+            false => line.text.to_string(),
+        };
+        let (mut texts, at): (Vec<_>, _) = (self.lines.iter().map(render).collect(), self.lines.first()?.at);
+        let mut broken = None::<(SyntaxError, MayHold)>;
+        for _ in 0..MOST_RETRIES {
+            let text = texts.join("\n");
+            let error = match yaml::parse(&text, at) {
                 Ok(value) => {
-                    let cluster = &into.found.cluster;
-                    let before = (cluster.pods.len(), cluster.nodes.len(), cluster.workloads.len());
-                    let what = manifest::read(&value, self.form, command, into);
-                    if let Some(error) = first_error.filter(|_| self.has_kind || what.is_some()) {
-                        note_syntax_error(&into.notes, &error);
-                        mark_damaged(&mut into.found.cluster, before);
+                    let before = Counts::of(&into.found.cluster);
+                    let what = manifest::read(&value, self.implied, self.form, command, into);
+                    if let Some((error, lost)) = broken.filter(|_| self.has_kind || what.is_some()) {
+                        let is_modelled =
+                            before.mark_damaged(&mut into.found.cluster) && what.is_some_and(|what| what != "List");
+                        into.notes.add_syntax_error(
+                            &error,
+                            if is_modelled || !self.has_kind { MayHold::NothingMore } else { lost },
+                        );
                     }
-                    return Some((self.texts.len(), what));
+                    return Some((texts.len(), what));
                 }
-                Err(_) if attempt == 0 && self.read_broken_items(command, into) => {}
-                Err(error) => {
-                    let broken = error.at.line.saturating_sub(self.at.line) as usize;
-                    self.texts.truncate(broken.min(self.texts.len().saturating_sub(1)));
-                    (self.form, first_error) = (Form::Fragment, first_error.or(Some(error)));
-                }
-            }
+                Err(error) => error,
+            };
+            texts.truncate((error.at.line.saturating_sub(at.line) as usize).min(texts.len().saturating_sub(1)));
+            broken.get_or_insert_with(|| (error, may_hold(&text, self.implied)));
+            self.form = Form::Fragment;
         }
-        first_error.iter().filter(|_| self.has_kind).for_each(|error| note_syntax_error(&into.notes, error));
+        broken.iter().filter(|_| self.has_kind).for_each(|(error, lost)| into.notes.add_syntax_error(error, *lost));
         None
-    }
-
-    /// Reads each broken item of a `List` by itself and blanks it, so that it does not cost the items after it.
-    fn read_broken_items(&mut self, command: &Command, into: &mut Sightings) -> bool {
-        let mut is_changed = false;
-        for lines in self.items() {
-            let mut texts = self.texts[lines.clone()].to_vec();
-            texts[0] = texts[0].replacen('-', " ", 1);
-            let at = Place::new(self.at.file, self.at.line + lines.start as u32, self.at.column as usize);
-            if yaml::parse(&texts.join("\n"), at).is_err() {
-                Self { texts, at, form: self.form, has_kind: true }.read(command, into);
-                self.texts[lines].iter_mut().for_each(String::clear);
-                is_changed = true;
-            }
-        }
-        is_changed
-    }
-
-    /// The lines of each entry under a leftmost `items:`.
-    fn items(&self) -> Vec<Range<usize>> {
-        let (mut items, mut floor) = (Vec::<Range<usize>>::new(), None);
-        let lines = self.texts.iter().enumerate().skip_while(|(_, text)| text.trim_end() != "items:").skip(1);
-        for (nth, text) in lines.filter(|(_, text)| !text.trim().is_empty() && !text.trim_start().starts_with('#')) {
-            let floor = *floor.get_or_insert(indent(text));
-            match items.last_mut() {
-                Some(item) if indent(text) > floor => item.end = nth + 1,
-                _ if indent(text) == floor && text.trim_start().starts_with("- ") => items.push(nth..nth + 1),
-                _ => break,
-            }
-        }
-        items
     }
 }
 
-/// Marks what was read after the lists had these lengths.
-fn mark_damaged(cluster: &mut Cluster, (pods, nodes, workloads): (usize, usize, usize)) {
-    cluster.pods[pods..].iter_mut().for_each(|pod| Rc::make_mut(pod).meta.damaged = true);
-    cluster.nodes[nodes..].iter_mut().for_each(|node| Rc::make_mut(node).meta.damaged = true);
-    cluster.workloads[workloads..].iter_mut().for_each(|workload| Rc::make_mut(workload).meta.damaged = true);
+/// How many objects had been read at some point.
+struct Counts {
+    pods: usize,
+    nodes: usize,
+    workloads: usize,
+}
+
+impl Counts {
+    fn of(cluster: &Cluster) -> Self {
+        Self { pods: cluster.pods.len(), nodes: cluster.nodes.len(), workloads: cluster.workloads.len() }
+    }
+
+    /// Marks what was read since, and tells whether that accounts for all that was lost. It does not for a pod from a
+    /// cluster, which takes room somewhere.
+    fn mark_damaged(&self, cluster: &mut Cluster) -> bool {
+        let pods = cluster.pods[self.pods..].iter_mut().map(|pod| &mut Rc::make_mut(pod).meta);
+        let nodes = cluster.nodes[self.nodes..].iter_mut().map(|node| &mut Rc::make_mut(node).meta);
+        let workloads = cluster.workloads[self.workloads..].iter_mut().map(|own| &mut Rc::make_mut(own).meta);
+        let marked = pods.chain(nodes).chain(workloads).map(|meta| meta.damaged = true).count();
+        marked > 0 && cluster.pods[self.pods..].iter().all(|pod| !pod.meta.live)
+    }
 }
 
 /// Reads a JSON value, or one `"key": value` entry, that starts on the first line.
@@ -187,10 +201,10 @@ pub fn read_json(lines: &[Line], command: &Command, into: &mut Sightings) -> Opt
         .map(|parsed| parsed.value)
         .or_else(|failure| yaml::parse(&text, lines[0].at).map_err(|_| failure));
     match parsed {
-        Ok(value) => Some((length, manifest::read(&value, form, command, into))),
+        Ok(value) => Some((length, manifest::read(&value, None, form, command, into))),
         Err(json::Failure::Broken(error) | json::Failure::Unfinished(error)) => {
             if text.contains("\"apiVersion\"") {
-                note_syntax_error(&into.notes, &error);
+                into.notes.add_syntax_error(&error, may_hold(&text, None));
             }
             let is_one_object = text.contains("\"apiVersion\"") && !text.contains("\"items\"");
             Some((if is_one_object || depth > limits::NESTING as i64 { length } else { 1 }, None))

@@ -20,5 +20,5 @@ pub fn read(line: &Line, command: &Command, into: &mut Sightings) -> Option<Name
         None => serde_json::from_str(text).ok().or_else(|| (!text.contains(' ')).then(|| Value::from(text)))?,
     };
     let whole = path[1].rsplit('.').take(10).fold(value, |inner, key| json!({ key: inner })).to_string();
-    manifest::read(&json::parse(&whole, line.at, false).ok()?.value, Form::Fragment, command, into)
+    manifest::read(&json::parse(&whole, line.at, false).ok()?.value, None, Form::Fragment, command, into)
 }

@@ -1,227 +1,116 @@
-//! Whatever people paste. Clean documents are read as they are; the rest is unwrapped, split into blocks by what
-//! each line looks like, and handed to one reader for each form.
+//! The one reader of text, whatever its size and wherever it comes from. It hands each block to the reader of its form.
 
 mod embedded;
 mod jsonpath;
+mod list;
+mod paste;
 mod typos;
 
-use std::rc::Rc;
+use list::List;
+use paste::Scanner;
 
-use super::formats::{describe, manifest, table};
-use super::messages::{mention, rows, signals};
+use super::formats::manifest;
+use super::segment::blocks::{Block, Segmenter};
 use super::segment::command::Command;
-use super::segment::header::Header;
-use super::segment::lines::Line;
-use super::segment::{lines, thread};
-use super::syntax::{Value, json, yaml};
-use super::words::pattern;
-use super::{Severity, Sightings, bytes};
+use super::segment::lines;
+use super::sightings::Sightings;
+use super::source::text::plain;
+use super::syntax;
 use crate::limits;
 use crate::model::*;
 
 /// Added with a fix, because what the cluster said was about the input before it.
 pub const EDITED_MARK: &str = "# podfit: changed since the events above were recorded";
 
-pub fn read(text: &str, file: u16, into: &mut Sightings) {
-    let text = text.trim_start_matches('\u{feff}');
-    let start = Place::new(file, 1, 1);
-    into.events_are_history |= text.lines().any(|line| line == EDITED_MARK);
-    if text.contains('\r') {
-        read_from(&bytes::unix_line_ends(text), start, into)
-    } else {
-        read_from(text, start, into)
-    }
-}
-
-pub fn read_from(text: &str, start: Place, into: &mut Sightings) {
-    let (mut at, mut begin, mut offset, mut number) = (start, 0, 0, start.line);
-    for line in text.split_inclusive('\n').chain([""]) {
-        let rest = line.strip_prefix("---").map(str::trim_start);
-        if line.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('#')) {
-            let document = &text[begin..offset];
-            if !document.trim().is_empty() && !read_clean_document(document, at, into) {
-                typos::note(document, at, &into.notes);
-                Scanner::default().scan(&lines::clean(document, at), into);
-            }
-            (begin, at) = (offset + line.len(), Place::new(start.file, number + 1, 1));
-        }
-        (offset, number) = (offset + line.len(), number + 1);
-    }
-}
-
-/// One object or list, with nothing around it.
-fn read_clean_document(text: &str, at: Place, into: &mut Sightings) -> bool {
-    let as_json = json::parse(text, at, false).ok().filter(|parsed| text[parsed.length..].trim().is_empty());
-    let Some(value) = as_json.map(|parsed| parsed.value).or_else(|| yaml::parse(text, at).ok()) else { return false };
-    let keys = value.entries().iter().map(|entry| entry.0.as_ref());
-    let is_field =
-        |key: &str| key.starts_with(|c: char| c.is_ascii_lowercase() || c == '_' || c == '.') && !key.contains(' ');
-    let is_one = keys.clone().filter(|key| *key == "kind").count() == 1 && keys.clone().all(is_field);
-    let is_shortened =
-        text.lines().any(|line| matches!(line.trim(), "..." | "…" | "# ...")) && !text.trim_end().ends_with("\n...");
-    if !is_one || is_shortened || has_template(&value) {
-        return false;
-    }
-    let what = manifest::read(&value, Form::Manifest, &Command::default(), into);
-    what.into_iter().for_each(|what| into.mark(value.at, &what));
-    true
-}
-
-/// YAML takes `{{ x }}` for a map whose key is a map, which the tree holds under an empty key.
-fn has_template(value: &Value) -> bool {
-    value.entries().iter().any(|(key, inner)| key.is_empty() || has_template(inner))
-        || value.items().iter().any(has_template)
+pub struct Reader {
+    segmenter: Segmenter,
+    blocks: Blocks,
 }
 
 #[derive(Default)]
-struct Scanner {
-    command: Command,
-    /// Whether the command's output has begun, so that prose ends it.
-    has_output: bool,
-    header: Header,
-    thread: thread::Thread,
-    /// Lines before this one are known not to be YAML or JSON of any use.
-    plain_until: usize,
+struct Blocks {
+    into: Sightings,
+    scanner: Scanner,
+    list: List,
+    /// The kind that the file's name gives to objects without one.
+    implied: Option<Name>,
 }
 
-impl Scanner {
-    fn scan(&mut self, lines: &[Line], into: &mut Sightings) {
-        let mut position = 0;
-        while let Some(line) = lines.get(position) {
-            if let Some(length) = self.thread.bystander_comment(&lines[position..], &into.found.cluster.events) {
-                let text = "This comment seems to be about someone else's cluster, so it is not used.";
-                into.notes.add(Severity::Info, line.at, text.into());
-                position += length;
-                continue;
-            }
-            if line.is_blank() || line.after_fence {
-                self.header = Header::default();
-            }
-            let block = if line.is_blank() || line.is_gap() { None } else { self.read_block(lines, position, into) };
-            let length = block.as_ref().map_or(1, |block| block.0.max(1));
-            match block {
-                Some((_, what)) if what.is_empty() => {}
-                Some((_, what)) => {
-                    into.mark(line.at.through(lines[position + length - 1].at), &what);
-                    self.has_output = what != "command";
-                }
-                None if line.text.len() > limits::LINE_BYTES => {
-                    let text = format!(
-                        "This line is over the limit of {} bytes, and the rest of it was not read.",
-                        limits::LINE_BYTES
-                    );
-                    into.notes.add(Severity::Warning, line.at, text);
-                }
-                None if self.has_output
-                    && line.indent() == 0
-                    && line.trimmed().contains(' ')
-                    && self.header.0.is_empty() =>
-                {
-                    self.command = Command::default()
-                }
-                None => {}
-            }
-            position += length;
-        }
+impl Reader {
+    pub fn new(file: u16, implied: Option<Name>) -> Self {
+        Self { segmenter: Segmenter::new(file), blocks: Blocks { implied, ..Blocks::default() } }
     }
 
-    /// Returns the block's length and what it was.
-    fn read_block(&mut self, all: &[Line], position: usize, into: &mut Sightings) -> Option<(usize, Name)> {
-        let (lines, line) = (&all[position..], &all[position]);
-        if let Some(version) = server_version(line.head()) {
-            into.found.cluster.server_version = Some(version);
-            return Some((1, name("version")));
-        }
-        if let Some(command) =
-            Command::parse(line.head(), line.at).filter(|_| signals::recognise(line.head(), line.at).is_none())
-        {
-            into.mentioned_pod =
-                into.mentioned_pod.or(command.target("Pod").filter(|id| !id.name.is_empty() && command.verb == "run"));
-            into.cluster_flags.push((line.at, command.cluster_flags.join(" ")));
-            (self.command, self.header) = (command, Header::default());
-            return Some((1, name("command")));
-        }
-        if line.is_prompt() {
-            (self.command, self.header) = Default::default();
-            return Some((1, Name::default()));
-        }
-        if let Some(header) = Header::parse(line.head(), &self.command) {
-            self.header = header;
-            return Some((1, Name::default()));
-        }
-        if let Some(block) = describe::read(lines, &self.command, &mut into.found, &into.notes) {
-            return Some(block);
-        }
-        if let Some(what) = (!self.has_output).then(|| jsonpath::read(line, &self.command, into)).flatten() {
-            return Some((1, what));
-        }
-        if position >= self.plain_until {
-            match embedded::read_json(lines, &self.command, into)
-                .or_else(|| embedded::read_yaml(lines, &self.command, into))
-            {
-                Some((length, Some(what))) => return Some((length, what)),
-                Some((length, None)) => self.plain_until = position + length,
-                None => {}
-            }
-        }
-        let row = table::read_row(line, &self.header, &self.command, &mut into.found);
-        row.map(|what| (1, name(what))).or_else(|| self.read_message(all, position, into))
+    /// Reads text as it was typed or pasted.
+    pub fn read(text: &str, file: u16, implied: Option<Name>) -> Sightings {
+        let mut reader = Self::new(file, implied);
+        reader.push(&plain(text.trim_start_matches('\u{feff}')));
+        reader.finish().0
     }
 
-    fn read_message(&self, all: &[Line], position: usize, into: &mut Sightings) -> Option<(usize, Name)> {
-        let (cluster, line, command) = (&mut into.found.cluster, &all[position], &self.command);
-        into.mentioned_pod = into.mentioned_pod.or_else(|| mention::pod(line));
-        into.found.mentioned_namespaces.extend(mention::namespace(line));
-        if let Some(own) =
-            position.checked_sub(1).and_then(|previous| mention::logged_pending_pod(&all[previous], line))
-        {
-            let meta = Meta { id: Id::global(own), at: line.at, live: true, ..Meta::default() };
-            cluster.pods.push(Rc::new(Pod {
-                meta,
-                status: PodStatus { phase: Phase::Pending, ..PodStatus::default() },
-                ..Pod::default()
-            }));
-            return Some((1, name("log")));
-        }
-        if command.kind == "Node" && command.selector.is_empty() && line.trimmed().starts_with("No resources found") {
-            cluster.events.extend(signals::recognise("no nodes available to schedule pods", line.at));
-            return Some((1, name("node list")));
-        }
-        if (command.text.contains("resourceclaim") || self.header.has("ALLOCATIONMODE"))
-            && line.head().contains(" pending")
-        {
-            let claim =
-                line.head().split_whitespace().nth(usize::from(self.header.has("NAMESPACE")))?.rsplit('/').next()?;
-            cluster.events.extend(signals::recognise(&format!("resourceclaim {claim} is pending"), line.at));
-            return Some((1, name("device claim list")));
-        }
-        let kind = if ["Event", "Node"].contains(&command.kind) { "" } else { command.kind };
-        let about = if kind.is_empty() || kind == "Other" {
-            Id::new(command.id.namespace, Name::default())
-        } else {
-            command.id
-        };
-        let (mut event, length) = rows::read(&all[position..], if about.name.is_empty() { "" } else { kind }, about)?;
-        // The scheduler speaks only of pods, whatever was listed before.
-        if event.census().is_some() && event.about == about && kind != "Pod" {
-            (event.kind, event.about.name) = Default::default();
-        }
+    /// Takes the next part of the text, which has `\n` line ends.
+    pub fn push(&mut self, text: &str) {
+        self.segmenter.push(text, false, &mut |block, at| self.blocks.take(block, at));
+    }
 
-        cluster.events.push(event);
-        Some((length, name("event")))
+    /// Also returns where the text ended.
+    pub fn finish(mut self) -> (Sightings, Place) {
+        self.segmenter.push("", true, &mut |block, at| self.blocks.take(block, at));
+        (self.blocks.into, self.segmenter.place())
     }
 }
 
-fn server_version(line: &str) -> Option<Version> {
-    let (_, rest) = line
-        .split_once("Server Version")
-        .or_else(|| line.split_once("ubernetes version").filter(|_| !line.contains("Client")))
-        .or_else(|| line.split_once("--kubernetes-version"))
-        .or_else(|| line.split_once("Master version"))
-        // `oc version` of OpenShift 3 prints the client's, and then the server's.
-        .or_else(|| {
-            line.split_once(' ')
-                .filter(|(first, rest)| *first == "kubernetes" && rest.starts_with("v1.") && rest.contains('+'))
-        })?;
-    Version::parse(pattern!(r"\bv?1\.\d+(?:\.\d+)?").find(rest)?.as_str())
+impl Blocks {
+    fn take(&mut self, block: Block, at: Place) {
+        let Self { into, scanner, list, implied } = self;
+        if let Block::Text(text) | Block::Item { text, .. } = block {
+            into.events_are_history |= memchr::memmem::find(text.as_bytes(), EDITED_MARK.as_bytes()).is_some();
+        }
+        match block {
+            Block::Separator => *scanner = Scanner::default(),
+            Block::Text(text) => self.text(text, at),
+            _ if scanner.thread.is_in_bystander => {}
+            Block::ListStart(kind) => (*list, into.has_objects) = (List::new(kind, *implied), true),
+            Block::Item { text, value } => list.item(text, value, at, &scanner.command, into),
+            Block::ListEnd { kind, is_cut } => list.end(kind, is_cut, at, &scanner.command, into),
+            Block::Oversized(start) => {
+                let limit = limits::OBJECT_BYTES >> 20;
+                let text = format!("The object or line here is over the limit of {limit} MiB, and was not read.");
+                into.notes.leave_out(at, embedded::may_hold(start, None), text);
+            }
+        }
+    }
+
+    fn text(&mut self, text: &str, at: Place) {
+        let is_empty_list = self.implied.is_some() && matches!(text.trim(), "[]" | "null");
+        self.into.has_objects |= is_empty_list;
+        if is_empty_list
+            || text.trim().is_empty()
+            || !self.scanner.thread.is_in_bystander && self.clean_document(text, at)
+        {
+            return;
+        }
+        typos::note(text, at, &self.into.notes);
+        self.scanner.scan(&lines::clean(text, at), &mut self.into);
+    }
+
+    /// One object, with nothing around it.
+    fn clean_document(&mut self, text: &str, at: Place) -> bool {
+        let start = text.len() - text.trim_start().len();
+        let as_json = text[start..].starts_with('{').then(|| syntax::json_object(text, at).ok()).flatten();
+        let as_json = as_json.filter(|parsed| text[parsed.length..].trim().is_empty()).map(|parsed| parsed.value);
+        let Some(value) = as_json.or_else(|| syntax::whole_yaml(text, at)) else { return false };
+        let keys = value.entries().iter().map(|entry| entry.0.as_ref());
+        let is_field =
+            |key: &str| key.starts_with(|c: char| c.is_ascii_lowercase() || c == '_' || c == '.') && !key.contains(' ');
+        let kinds = keys.clone().filter(|key| *key == "kind").count();
+        let implied =
+            self.implied.filter(|_| kinds == 0 && value.get("metadata").is_some_and(|own| own.get("uid").is_some()));
+        if kinds != 1 && implied.is_none() || !keys.clone().all(is_field) {
+            return false;
+        }
+        let what = manifest::read(&value, implied, Form::Manifest, &Command::default(), &mut self.into);
+        what.into_iter().for_each(|what| self.into.mark(value.at, &what));
+        true
+    }
 }

@@ -1,211 +1,320 @@
-//! Large files, object by object. Only the object being read is held as text.
+//! Cuts text of any size into documents and the items of lists. Only the block being read is held.
 
-use super::command::Command;
-use crate::input::formats::manifest::read_object;
-use crate::input::syntax::{Value, block_json, block_yaml, json, yaml};
-use crate::input::{Severity, Sightings, note_syntax_error, scan};
+use super::anchors::Anchors;
+use super::lines::is_gap;
+use super::lists::{LOOKAHEAD, Opening, depth, json_closing, json_opening, yaml_closing, yaml_opening};
+use crate::input::syntax::{
+    Value, json, {self},
+};
+use crate::input::words::key_of;
 use crate::limits;
 use crate::model::*;
 
-/// Text that is neither YAML nor JSON goes to the paste readers in pieces of about this size.
+/// Text that is no list is handed on in pieces of about this size.
 const PIECE: usize = 1 << 20;
+/// How much is kept of a line that is being passed over.
+const STUB: usize = 200;
 
-pub struct Stream {
+pub enum Block<'a> {
+    /// A document or a part of one.
+    Text(&'a str),
+    /// The `---` between documents.
+    Separator,
+    /// With the list's kind, if that comes before its items.
+    ListStart(Option<Name>),
+    /// An item, with its value unless it is broken or shortened.
+    Item {
+        text: &'a str,
+        value: Option<&'a Value<'a>>,
+    },
+    ListEnd {
+        kind: Option<Name>,
+        is_cut: bool,
+    },
+    /// The start of something over the limit, which is passed over.
+    Oversized(&'a str),
+}
+
+pub type Sink<'a> = dyn FnMut(Block, Place) + 'a;
+
+pub struct Segmenter {
     buffer: String,
-    /// The place of the buffer's first line.
+    /// Of the start of the buffer.
     at: Place,
     /// How much of the buffer is known to hold no boundary.
     scanned: usize,
     state: State,
-    /// The kind of a typed list's items.
-    implied: Option<Name>,
-    stopped: bool,
+    /// The lines that were dropped from a block that is over the limit.
+    dropped: Option<u32>,
+    anchors: Anchors,
+    has_listed: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum State {
-    Documents,
-    /// The items' indentation, once the first has been seen.
-    YamlItems(Option<usize>),
-    JsonItems,
+    Text,
+    /// `indent` is that of `items:`, and `dashes` that of the items once one was seen.
+    YamlList {
+        indent: usize,
+        dashes: Option<usize>,
+        has_kind: bool,
+    },
+    JsonList,
+    /// The container logs that `kubectl cluster-info dump` prints between its lists.
+    Logs,
 }
 
-impl Stream {
+impl Segmenter {
     pub fn new(file: u16) -> Self {
-        let at = Place::new(file, 1, 1);
-        Self { buffer: String::new(), at, scanned: 0, state: State::Documents, implied: None, stopped: false }
+        Self {
+            buffer: String::new(),
+            at: Place::new(file, 1, 1),
+            scanned: 0,
+            state: State::Text,
+            dropped: None,
+            anchors: Anchors::default(),
+            has_listed: false,
+        }
     }
 
-    /// Returns whether it can take more.
-    pub fn push(&mut self, text: &str, last: bool, into: &mut Sightings) -> bool {
-        if self.stopped {
-            return false;
-        }
+    /// How far it has read.
+    pub fn place(&self) -> Place {
+        self.at
+    }
+
+    pub fn push(&mut self, text: &str, last: bool, sink: &mut Sink) {
         let mut buffer = std::mem::take(&mut self.buffer);
         buffer.push_str(text);
         if last && !buffer.ends_with('\n') {
             buffer.push('\n');
         }
         let mut used = 0;
-        while let Some(length) = self.step(&buffer[used..], last, into) {
-            self.at.line = self
-                .at
-                .line
-                .saturating_add(memchr::memchr_iter(b'\n', &buffer.as_bytes()[used..used + length]).count() as u32);
-            (self.at, self.scanned, used) = (self.at.first_line(), 0, used + length);
+        while let Some(length) = self.step(&buffer[used..], last, sink) {
+            self.advance(&buffer[used..used + length]);
+            used += length;
         }
         buffer.drain(..used);
         if buffer.len() > limits::OBJECT_BYTES {
-            let text = format!(
-                "One object or line here is over the limit of {} MiB, so the rest of the file was not read.",
-                limits::OBJECT_BYTES >> 20
-            );
-            into.notes.add(Severity::Error, self.at, text);
-            (self.stopped, buffer) = (true, String::new());
+            buffer = self.shorten(&buffer, sink);
         }
         self.buffer = buffer;
-        !self.stopped
     }
 
-    /// Reads one piece from the start of `text` and returns its length, or `None` to wait for more.
-    fn step(&mut self, text: &str, last: bool, into: &mut Sightings) -> Option<usize> {
-        (!text.is_empty()).then_some(())?;
-        match self.state {
-            State::Documents if text.trim_ascii_start().starts_with(['{', '[']) => self.json_document(text, last, into),
-            State::Documents => self.document(text, last, into),
-            State::YamlItems(indent) => self.yaml_item(text, indent, last, into),
-            State::JsonItems => self.json_item(text, last, into),
+    fn advance(&mut self, passed: &str) {
+        let lines = memchr::memchr_iter(b'\n', passed.as_bytes()).count() as u32 + self.dropped.take().unwrap_or(0);
+        let column = match memchr::memrchr(b'\n', passed.as_bytes()) {
+            Some(end) => passed.len() - end,
+            None => usize::from(self.at.column) + passed.len(),
+        };
+        (self.at, self.scanned) = (Place::new(self.at.file, self.at.line.saturating_add(lines), column), 0);
+    }
+
+    /// Keeps only what is needed to find the end of a block that is over the limit.
+    fn shorten(&mut self, buffer: &str, sink: &mut Sink) -> String {
+        let stub = |line: &'_ str| line[..line.floor_char_boundary(STUB)].to_owned();
+        if self.dropped.is_none() && !matches!(self.state, State::Logs) {
+            sink(Block::Oversized(&buffer[..buffer.floor_char_boundary(LOOKAHEAD)]), self.at);
+        }
+        let first = buffer.find('\n').map_or(0, |end| end + 1);
+        let (dropped, rest) = buffer[first..].split_at(self.scanned.saturating_sub(first));
+        *self.dropped.get_or_insert(0) += dropped.matches('\n').count() as u32;
+        self.scanned = 0;
+        let kept = buffer[..first].split_terminator('\n').chain(rest.split('\n'));
+        kept.map(stub).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Hands on a block, unless it is over the limit.
+    fn emit(&self, text: &str, sink: &mut Sink, hand_on: impl FnOnce(&mut Sink)) {
+        match self.dropped {
+            Some(_) => {}
+            None if text.len() > limits::OBJECT_BYTES => {
+                sink(Block::Oversized(&text[..text.floor_char_boundary(LOOKAHEAD)]), self.at)
+            }
+            None => hand_on(sink),
         }
     }
 
-    /// The offset of the first whole line after the first that passes the test.
+    /// Takes one block from the start of `text` and returns its length, or `None` to wait for more.
+    fn step(&mut self, text: &str, last: bool, sink: &mut Sink) -> Option<usize> {
+        if !last && text.len() < LOOKAHEAD {
+            return None;
+        }
+        match self.state {
+            State::YamlList { indent, dashes, has_kind } => self.yaml_item(text, indent, dashes, has_kind, last, sink),
+            State::JsonList => self.json_item(text, last, sink),
+            _ if text.is_empty() => None,
+            State::Text => self.text(text, last, sink),
+            State::Logs => {
+                let end = self.boundary(text, last, |_, line| line.contains("==== END logs for "))?;
+                self.state = State::Text;
+                Some(end + text[end..].find('\n').map_or(0, |length| length + 1))
+            }
+        }
+    }
+
+    /// The offset of the first line after the first that passes the test, which may look a little way ahead.
     fn boundary(&mut self, text: &str, last: bool, test: impl Fn(usize, &str) -> bool) -> Option<usize> {
-        let mut start = self.scanned;
-        for end in memchr::memchr_iter(b'\n', &text.as_bytes()[start..]).map(|end| end + self.scanned) {
-            if start > 0 && test(start, &text[start..end]) {
+        let horizon = if last { text.len() } else { text.len().saturating_sub(LOOKAHEAD) };
+        while self.scanned < horizon {
+            let start = self.scanned;
+            let end = memchr::memchr(b'\n', &text.as_bytes()[start..]).map(|length| start + length);
+            if start > 0 && test(start, &text[start..end.unwrap_or(text.len())]) {
                 return Some(start);
             }
-            start = end + 1;
+            self.scanned = end? + 1;
         }
-        self.scanned = start;
         last.then_some(text.len())
     }
 
-    fn document(&mut self, text: &str, last: bool, into: &mut Sightings) -> Option<usize> {
-        let first_line = text.find('\n')? + 1;
-        if text[..first_line].trim_end() == "items:" {
-            self.state = State::YamlItems(None);
-            return Some(first_line);
+    fn text(&mut self, text: &str, last: bool, sink: &mut Sink) -> Option<usize> {
+        let first = text.split('\n').next().unwrap_or_default();
+        let has_listed = self.has_listed;
+        let opens_logs = |line: &str| has_listed && line.starts_with("==== START logs for ");
+        let opens_json =
+            |offset, line: &str| line.trim_ascii_start().starts_with(['{', '[']).then(|| json_opening(text, offset))?;
+        if is_separator(first) && first.len() < text.len() {
+            sink(Block::Separator, self.at);
+            return Some(first.len() + 1);
         }
-        if text.starts_with("---") {
-            self.implied = None;
-            return Some(first_line);
-        }
-        let ends = |offset: usize, line: &str| {
-            line.starts_with("---")
-                || line.trim_end() == "items:"
-                || line == "{"
-                || offset > PIECE && line.starts_with("Name:")
-                || offset > 8 * PIECE
-        };
-        let piece = &text[..self.boundary(text, last, ends)?];
-        match block_yaml::parse(piece, self.at) {
-            Some(value) if value.get("metadata").is_some_and(|meta| meta.get("name").is_some()) => {
-                self.object(&value, into)
-            }
-            Some(value)
-                if value.get("apiVersion").is_some() && value.get("profiles").is_none()
-                    || value.get("metadata").is_some() =>
-            {
-                self.implied = value.get("kind").and_then(Value::text).and_then(implied_kind);
-            }
-            _ => scan::read_from(piece, self.at, into),
-        }
-        Some(piece.len())
-    }
-
-    fn yaml_item(&mut self, text: &str, indent: Option<usize>, last: bool, into: &mut Sightings) -> Option<usize> {
-        let depth = |line: &str| line.bytes().take_while(|&byte| byte == b' ').count();
-        let is_blank = |line: &str| matches!(line.trim_ascii_start().bytes().next(), None | Some(b'#'));
-        let first_line = &text[..text.find('\n')?];
-        if is_blank(first_line) {
-            return Some(first_line.len() + 1);
-        }
-        let indent = indent.unwrap_or_else(|| depth(first_line));
-        if depth(first_line) != indent || !first_line[indent..].starts_with("- ") {
-            self.state = State::Documents;
+        if opens_logs(first) {
+            self.state = State::Logs;
             return Some(0);
         }
-        self.state = State::YamlItems(Some(indent));
-        let outdented =
-            |line: &str| line.as_bytes().iter().take(indent + 1).any(|&byte| byte != b' ') && !is_blank(line);
-        let piece = &text[..self.boundary(text, last, |_, line| outdented(line))?];
-        match block_yaml::parse(piece, self.at).map_or_else(|| yaml::parse(piece, self.at), Ok) {
-            Ok(list) => list.items().iter().for_each(|item| self.object(item, into)),
-            Err(error) => note_syntax_error(&into.notes, &error),
+        if let Some(opening) = opens_json(0, first) {
+            return self.open(State::JsonList, &opening, sink);
         }
-        Some(piece.len())
-    }
-
-    /// A list's items are entered without waiting for the list to end.
-    fn json_document(&mut self, text: &str, last: bool, into: &mut Sightings) -> Option<usize> {
-        let start = text.len() - text.trim_ascii_start().len();
-        let head = &text[start..text.floor_char_boundary(start + 4096)];
-        let opening = if head.starts_with('[') { Some(0) } else { items_opening(head) };
-        match opening.filter(|&bracket| head[bracket + 1..].trim_ascii_start().starts_with('{')) {
-            Some(bracket) => {
-                self.implied = head[..bracket].split('"').find_map(implied_kind);
-                self.state = State::JsonItems;
-                Some(start + bracket + 1)
+        let ends = |offset: usize, line: &str| {
+            is_separator(line)
+                || opens_logs(line)
+                || yaml_opening(text, offset, line).is_some()
+                || depth(line) <= depth(first).max(4)
+                    && opens_json(offset, line).is_some()
+                    && !is_inside_json(&text[..offset])
+                || offset > PIECE && starts_anew(line, offset)
+        };
+        let mut end = if first.trim_ascii() == "items:" { 0 } else { self.boundary(text, last, ends)? };
+        let line = text[end..].split('\n').next().unwrap_or_default();
+        if let Some(opening) = yaml_opening(text, end, line) {
+            if opening.start == 0 {
+                return self.open(
+                    State::YamlList { indent: depth(line), dashes: None, has_kind: opening.kind.is_some() },
+                    &opening,
+                    sink,
+                );
             }
-            None if head.len() < 4000 && !last => None,
-            None => self.json_item(text, last, into),
+            end = opening.start;
         }
+        self.emit(&text[..end], sink, |sink| sink(Block::Text(&text[..end]), self.at));
+        Some(end)
     }
 
-    fn json_item(&mut self, text: &str, last: bool, into: &mut Sightings) -> Option<usize> {
+    fn open(&mut self, state: State, opening: &Opening, sink: &mut Sink) -> Option<usize> {
+        (self.state, self.has_listed, self.anchors) = (state, true, Anchors::default());
+        sink(Block::ListStart(opening.kind), self.at);
+        Some(opening.items)
+    }
+
+    fn close(&mut self, length: usize, kind: Option<Name>, is_cut: bool, sink: &mut Sink) -> Option<usize> {
+        self.state = State::Text;
+        sink(Block::ListEnd { kind, is_cut }, self.at);
+        Some(length)
+    }
+
+    fn yaml_item(
+        &mut self,
+        text: &str,
+        indent: usize,
+        dashes: Option<usize>,
+        has_kind: bool,
+        last: bool,
+        sink: &mut Sink,
+    ) -> Option<usize> {
+        let first = text.split('\n').next().unwrap_or_default();
+        if first.len() < text.len() && is_filler(first) {
+            return Some(first.len() + 1);
+        }
+        let dashes = dashes.unwrap_or_else(|| depth(first));
+        if depth(first) != dashes || dashes < indent || !(first[dashes..].starts_with("- ") || &first[dashes..] == "-")
+        {
+            let (length, kind) = yaml_closing(text, indent);
+            return self.close(length, kind, !has_kind && kind.is_none(), sink);
+        }
+        self.state = State::YamlList { indent, dashes: Some(dashes), has_kind };
+        let ends = |_, line: &str| line.bytes().take(dashes + 1).any(|byte| byte != b' ') && !is_filler(line);
+        let end = self.boundary(text, last, ends)?;
+        let (item, rest) = text.split_at(end);
+        // kubectl prints the list's kind last, so without that the last item may be cut anywhere.
+        let is_last_of_cut_list = !has_kind
+            && !rest
+                .get(dashes..)
+                .is_some_and(|next| next.starts_with('-') && !is_separator(next.lines().next().unwrap_or_default()))
+            && yaml_closing(rest, indent).1.is_none();
+        self.emit(item, sink, |sink| {
+            let earlier = self.anchors.needed_by(item);
+            let joined = (!earlier.is_empty()).then(|| earlier.clone() + item);
+            let list = match &joined {
+                Some(joined) => syntax::whole_yaml_after(joined, earlier.matches('\n').count(), self.at),
+                None => syntax::whole_yaml(item, self.at),
+            };
+            let value = list.as_ref().and_then(|list| list.items().last()).filter(|_| !is_last_of_cut_list);
+            sink(Block::Item { text: item, value }, self.at);
+        });
+        self.anchors.remember(item);
+        Some(end)
+    }
+
+    fn json_item(&mut self, text: &str, last: bool, sink: &mut Sink) -> Option<usize> {
         let gap = text.bytes().take_while(|byte| byte.is_ascii_whitespace() || *byte == b',').count();
-        if gap > 0 {
-            return Some(gap);
-        }
-        if text.starts_with(']') {
-            // What is left of the list is its own kind and metadata.
-            let end = self.boundary(text, last, |_, line| line.starts_with('{'))?;
-            self.state = State::Documents;
-            return Some(end);
-        }
-        match block_json::parse(text, self.at).map_or_else(|| json::parse(text, self.at, true), Ok) {
-            Ok(parsed) => {
-                self.object(&parsed.value, into);
-                Some(parsed.length.max(1))
+        let first = || text.split('\n').next().unwrap_or_default();
+        match text.bytes().next() {
+            _ if gap > 0 => return Some(gap),
+            Some(b']') => {
+                let (length, kind) = json_closing(text);
+                return self.close(length, kind, false, sink);
             }
-            Err(json::Failure::Unfinished(_)) if !last => None,
-            Err(json::Failure::Unfinished(error) | json::Failure::Broken(error)) => {
-                let closes = |line: &str| line.len() <= 9 && line.trim_ascii_start() == "{";
-                let end = self.boundary(text, last, |offset, line| closes(line) || offset > PIECE)?;
-                if self.state == State::JsonItems {
-                    note_syntax_error(&into.notes, &error);
-                } else {
-                    scan::read_from(&text[..end], self.at, into);
+            Some(b'{') => {}
+            Some(_) if is_gap(first()) => return Some(first().len()),
+            _ => return self.close(0, None, true, sink),
+        }
+        if self.dropped.is_none() && self.scanned == 0 {
+            match syntax::json_object(text, self.at) {
+                Ok(json::Parsed { value, length }) => {
+                    let text = &text[..length];
+                    self.emit(text, sink, |sink| sink(Block::Item { text, value: Some(&value) }, self.at));
+                    return Some(length);
                 }
-                Some(end)
+                Err(json::Failure::Unfinished(_)) if !last => return None,
+                Err(_) => {}
             }
         }
-    }
-
-    fn object(&self, value: &Value, into: &mut Sightings) {
-        read_object(value, self.implied, Form::Manifest, &Command::default(), into);
+        let indent = usize::from(self.at.column) - 1;
+        let end = self.boundary(text, last, |_, line| depth(line) <= indent && !is_filler(line))?;
+        let end =
+            end + Some(depth(&text[end..])).filter(|&own| text[end + own..].starts_with('}')).map_or(0, |own| own + 1);
+        self.emit(&text[..end], sink, |sink| sink(Block::Item { text: &text[..end], value: None }, self.at));
+        Some(end)
     }
 }
 
-fn implied_kind(list_kind: &str) -> Option<Name> {
-    list_kind.strip_suffix("List").filter(|kind| !kind.is_empty()).map(name)
+fn is_separator(line: &str) -> bool {
+    line.strip_prefix("---").map(str::trim_start).is_some_and(|rest| rest.is_empty() || rest.starts_with('#'))
 }
 
-/// The offset of the bracket after a top-level `"items":`.
-fn items_opening(head: &str) -> Option<usize> {
-    let key = head.find("\"items\"")?;
-    let depth = head[..key].matches('{').count().checked_sub(head[..key].matches('}').count())?;
-    let bracket = key + head[key..].find('[')?;
-    (depth == 1).then_some(bracket)
+/// A line that says nothing about where an item ends.
+fn is_filler(line: &str) -> bool {
+    let text = line.trim_ascii();
+    text.is_empty() || text.starts_with('#') && !text.contains("kubectl") || text.starts_with("{{") || is_gap(text)
+}
+
+/// Whether what follows is the next value of an array or the value of a key.
+fn is_inside_json(before: &str) -> bool {
+    let before = before.trim_ascii_end();
+    before.ends_with("\":") || before.ends_with("},") || before.ends_with('[')
+}
+
+/// A line before which long text can be cut, the more readily the longer it is.
+fn starts_anew(line: &str, offset: usize) -> bool {
+    line.starts_with("Name:")
+        || line == "{"
+        || offset > 8 * PIECE && line.starts_with(|c: char| c.is_alphanumeric() || c == '{') && key_of(line).is_none()
 }

@@ -26,13 +26,8 @@ impl Line<'_> {
         self.trimmed().is_empty()
     }
 
-    /// `...`, `[snip]` and the like, where someone left lines out.
     pub fn is_gap(&self) -> bool {
-        let text = self.trimmed().trim_start_matches("# ");
-        let word = text.trim_matches(|c: char| "[]<>().…-* ".contains(c)).to_lowercase();
-        let dots = word.is_empty() && (text.contains("..") || text.contains('…') || text == "--");
-        dots || text.len() > word.len()
-            && ["snip", "trunc", "cut", "omit", "redacted", "skip", "remov"].iter().any(|w| word.starts_with(w))
+        is_gap(&self.text)
     }
 
     /// A shell prompt with a command, which ends whatever output came before it.
@@ -71,14 +66,13 @@ pub fn clean(text: &str, start: Place) -> Vec<Line<'_>> {
 
 /// Also tells whether a fence stood at the start of the line, and at its end.
 fn unwrap_line(raw: &str) -> (Cow<'_, str>, bool, bool) {
-    let wrapped =
-        |byte: u8| !byte.is_ascii() || matches!(byte, b'`' | b'>' | b'*' | b'&' | b'\x1b' | b'~' | b'^' | b'\t' | b'|');
+    let wrapped = |byte: u8| !byte.is_ascii() || matches!(byte, b'`' | b'>' | b'*' | b'&' | b'~' | b'^' | b'\t' | b'|');
     if !raw.bytes().any(wrapped) || raw.len() > limits::LINE_BYTES {
         return (Cow::Borrowed(raw.trim_end()), false, false);
     }
     let mut text: String = raw.chars().filter_map(plain_character).collect();
-    if text.contains(['\x1b', '^']) {
-        text = pattern!(r"(?:\x1b|\^\[)\[[0-9;?]*[A-Za-z]").replace_all(&text, "").into_owned();
+    if text.contains('^') {
+        text = pattern!(r"\^\[\[[0-9;?]*[A-Za-z]").replace_all(&text, "").into_owned();
     }
     if text.contains('<') {
         text = pattern!(r"</?(?:details|summary|pre|code|br|p)\s*/?>").replace_all(&text, "").into_owned();
@@ -129,4 +123,15 @@ fn expand_tabs(text: &str) -> String {
         }
     }
     expanded
+}
+
+/// `...`, `[snip]` and the like, where someone left lines out.
+pub fn is_gap(line: &str) -> bool {
+    let text = line.trim().trim_start_matches("# ");
+    let word = text.trim_matches(|c: char| "[]<>().…-* ".contains(c));
+    let dots = word.is_empty() && (text.contains("..") || text.contains('…') || text == "--");
+    let starts_with = |start: &&str| word.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
+    dots || text.len() > word.len()
+        && !text.starts_with("- ")
+        && ["snip", "trunc", "cut", "omit", "redacted", "skip", "remov"].iter().any(starts_with)
 }

@@ -1,7 +1,9 @@
 //! Cuts text into blocks, and a block into lines with their wrapping taken off.
 
+mod anchors;
 pub mod blocks;
 pub mod command;
 pub mod header;
 pub mod lines;
+mod lists;
 pub mod thread;

@@ -12,6 +12,8 @@ pub struct Thread {
     /// Who wrote the last comment that began before any failure was pasted.
     reporter: Option<Name>,
     has_failure: bool,
+    /// The comment of a bystander goes on past the lines that were seen.
+    pub is_in_bystander: bool,
 }
 
 fn author<'a>(line: &'a Line) -> Option<&'a str> {
@@ -34,6 +36,15 @@ impl Thread {
             r"(?i)^\+1\b|\b(?:me too|same here|mine is|(?:i|we)(?:'m| am|'re| are)? (?:also )?(?:hav|hit|see|get|fac|experienc|r[ua]n)\w* (?:into )?(?:the |a )?(?:same|similar) (?:issue|problem|thing)|also (?:hav|hit|see|fac|experienc)\w* this)\b"
         );
         let mut opening = lines[1..length].iter().filter(|line| !line.is_blank()).take(OPENING_LINES);
-        opening.any(|line| me_too.is_match(line.head())).then_some(length)
+        opening.any(|line| me_too.is_match(line.head())).then_some(())?;
+        self.is_in_bystander = length == lines.len();
+        Some(length)
+    }
+
+    /// How many of these lines still belong to a bystander's comment.
+    pub fn rest_of_bystander(&mut self, lines: &[Line]) -> usize {
+        let length = lines.iter().take_while(|line| self.is_in_bystander && author(line).is_none()).count();
+        self.is_in_bystander &= length == lines.len();
+        length
     }
 }

@@ -13,7 +13,8 @@ pub fn parse(text: &str, start: Place) -> Option<Parsed<'_>> {
     text.starts_with("{\n").then_some(())?;
     let mut lines = Lines { text, next: 2, number: start.line, file: start.file, indent: 0, content: "" };
     let value = lines.map(start, 0)?;
-    Some(Parsed { value, length: lines.next })
+    // The comma and the line end after the closing brace are not part of it.
+    Some(Parsed { value, length: text[..lines.next].trim_end_matches(['\n', ',']).len() })
 }
 
 struct Lines<'a> {

@@ -91,13 +91,13 @@ impl<'a> Lines<'a> {
             self.advance();
             let mut value = match (rest, self.is_under(indent)) {
                 ("", true) if is_skippable(key) => {
-                    self.skip_under(indent);
+                    at = at.through(self.skip_under(indent));
                     continue;
                 }
                 ("", true) => self.collection(depth + 1)?,
                 (_, false) => one_line_scalar(rest, key_at).or_else(|| self.delegate(begin, key_at))?,
                 (_, true) => {
-                    self.skip_under(indent);
+                    at = at.through(self.skip_under(indent));
                     if key.ends_with("last-applied-configuration") {
                         continue;
                     }
@@ -111,10 +111,14 @@ impl<'a> Lines<'a> {
         (self.indent <= indent).then_some(Value::new(Data::Map(entries), at))
     }
 
-    fn skip_under(&mut self, indent: usize) {
+    /// Returns the place of the last line that it skipped.
+    fn skip_under(&mut self, indent: usize) -> Place {
+        let mut last = self.place();
         while self.is_under(indent) {
+            last = self.place();
             self.advance();
         }
+        last
     }
 
     /// Lets the event parser read the one entry that starts on the line at `begin`.

@@ -1,7 +1,7 @@
 //! YAML and JSON as one tree in which every value knows its place.
 
-pub mod block_json;
-pub mod block_yaml;
+mod block_json;
+mod block_yaml;
 pub mod json;
 pub mod yaml;
 
@@ -34,7 +34,7 @@ pub struct SyntaxError {
     pub problem: String,
 }
 
-/// Lists and maps under these keys never matter to scheduling, so large files skip them unread.
+/// Lists and maps under these keys never matter to scheduling, so objects from a cluster are read without them.
 pub fn is_skippable(key: &str) -> bool {
     matches!(
         key,
@@ -64,9 +64,46 @@ pub fn is_skippable(key: &str) -> bool {
 }
 
 /// Leading spaces are half of a dump, so they are counted eight at a time.
-fn indentation(line: &str) -> usize {
+pub fn indentation(line: &str) -> usize {
     let eights = 8 * line.as_bytes().as_chunks::<8>().0.iter().take_while(|&chunk| *chunk == [b' '; 8]).count();
     eights + line.as_bytes()[eights..].iter().take_while(|&&byte| byte == b' ').count()
+}
+
+/// What has yet to be applied is read in full, since any part of it may hold a mistake.
+fn is_from_cluster(value: &Value) -> bool {
+    let object = value.items().last().unwrap_or(value);
+    object.get("status").is_some_and(|status| !status.entries().is_empty())
+        || object.get("metadata").is_some_and(|metadata| metadata.get("uid").is_some())
+}
+
+/// A YAML document, unless it is broken, shortened or a template.
+pub fn whole_yaml(text: &str, at: Place) -> Option<Value<'_>> {
+    let skimmed = block_yaml::parse(text, at).filter(is_from_cluster);
+    skimmed.or_else(|| whole_yaml_after(text, 0, at)).filter(|_| !is_shortened(text))
+}
+
+/// The same, for text whose first lines are there only for their anchors.
+pub fn whole_yaml_after(text: &str, borrowed_lines: usize, at: Place) -> Option<Value<'_>> {
+    yaml::parse_after(text, borrowed_lines, at).ok().filter(|value| !has_template(value))
+}
+
+/// The JSON value that `text` starts with.
+pub fn json_object(text: &str, at: Place) -> Result<json::Parsed<'_>, json::Failure> {
+    let skimmed = block_json::parse(text, at).map_or_else(|| json::parse(text, at, true), Ok)?;
+    if is_from_cluster(&skimmed.value) { Ok(skimmed) } else { json::parse(text, at, false) }
+}
+
+fn is_shortened(text: &str) -> bool {
+    let is_gap = |line: &str| matches!(line.trim(), "..." | "…" | "# ...");
+    ["...", "…"].iter().any(|dots| memchr::memmem::find(text.as_bytes(), dots.as_bytes()).is_some())
+        && text.lines().any(is_gap)
+        && !text.trim_end().ends_with("\n...")
+}
+
+/// YAML takes `{{ x }}` for a map whose key is a map, which the tree holds under an empty key.
+fn has_template(value: &Value) -> bool {
+    value.entries().iter().any(|(key, inner)| key.is_empty() || has_template(inner))
+        || value.items().iter().any(has_template)
 }
 
 impl<'a> Value<'a> {
@@ -90,6 +127,10 @@ impl<'a> Value<'a> {
 
     pub fn items(&self) -> &[Value<'a>] {
         if let Data::List(items) = &self.data { items } else { &[] }
+    }
+
+    pub fn into_last_item(self) -> Option<Self> {
+        if let Data::List(mut items) = self.data { items.pop() } else { None }
     }
 
     pub fn text(&self) -> Option<&str> {

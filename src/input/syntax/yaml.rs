@@ -11,8 +11,19 @@ use crate::model::Place;
 
 /// Reads the first document of `text`, which begins at the line of `start`.
 pub fn parse(text: &str, start: Place) -> Result<Value<'_>, SyntaxError> {
-    let mut builder =
-        Builder { parser: Parser::new_from_str(text), start, anchors: HashMap::new(), values: 0, aliased: 0 };
+    parse_after(text, 0, start)
+}
+
+/// The first `borrowed_lines` come from elsewhere, and take no room in the input.
+pub fn parse_after(text: &str, borrowed_lines: usize, start: Place) -> Result<Value<'_>, SyntaxError> {
+    let mut builder = Builder {
+        parser: Parser::new_from_str(text),
+        start,
+        borrowed_lines,
+        anchors: HashMap::new(),
+        values: 0,
+        aliased: 0,
+    };
     loop {
         match builder.next()? {
             (Event::StreamStart | Event::DocumentStart(_), _) => {}
@@ -31,6 +42,7 @@ pub fn parse(text: &str, start: Place) -> Result<Value<'_>, SyntaxError> {
 struct Builder<'a> {
     parser: Parser<'a, StrInput<'a>>,
     start: Place,
+    borrowed_lines: usize,
     /// Each anchored value, with its size and depth.
     anchors: HashMap<usize, (Value<'a>, usize, usize)>,
     values: usize,
@@ -39,7 +51,11 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn place(&self, marker: Marker) -> Place {
-        Place::new(self.start.file, self.start.line + marker.line().saturating_sub(1) as u32, marker.col() + 1)
+        Place::new(
+            self.start.file,
+            self.start.line + marker.line().saturating_sub(1 + self.borrowed_lines) as u32,
+            marker.col() + 1,
+        )
     }
 
     fn next(&mut self) -> Result<(Event<'a>, Span), SyntaxError> {

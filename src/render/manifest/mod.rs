@@ -5,13 +5,11 @@ mod kubectl;
 mod objects;
 mod parts;
 mod pod;
-mod text;
 
 pub use kubectl::{command, deletion, pod_command};
 pub use objects::all;
 pub use pod::pod;
 use serde_json::Value;
-pub use text::edit;
 
 use crate::model::*;
 
@@ -86,4 +84,13 @@ pub fn yaml(value: &Value) -> String {
 
 pub fn documents(objects: &[Value]) -> String {
     objects.iter().map(yaml).collect::<Vec<_>>().join("---\n")
+}
+
+/// Without what podfit notes about an object, which is no part of a change.
+pub fn plain_yaml(object: &Value) -> String {
+    let mut object = object.clone();
+    for pointer in ["", "/spec/template", "/spec/jobTemplate/spec/template"] {
+        object.pointer_mut(pointer).and_then(Value::as_object_mut).map(|fields| fields.shift_remove(OWN_KEY));
+    }
+    yaml(&object)
 }

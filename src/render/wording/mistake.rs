@@ -47,7 +47,7 @@ impl Diagnosis {
                 _ => format!(" As far as it can be read, it {}. {}", self.verdict, finding.text),
             };
             finding.text = format!("{said} `kubectl apply` would refuse the manifest as it stands.{rest}");
-            (self.verdict, self.mistake) = (format!("has a mistake on line {line}"), true);
+            (self.verdict, self.mistake, self.fails) = (format!("has a mistake on line {line}"), true, true);
             (finding.lesson, finding.docs) = (String::new(), super::topics::page("overview/working-with-objects/"));
         } else if super::lacks_only_nodes(case) {
             (self.verdict, finding.text) = (format!("may have a mistake on line {}", own[0].at.line), said);

@@ -37,7 +37,7 @@ pub use workload::capacity;
 
 use super::Finding;
 use crate::explain::twins::Room;
-use crate::explain::{Case, Cause, Outcome};
+use crate::explain::{Case, Cause, Doubt, Outcome};
 use crate::limits;
 use crate::model::*;
 use crate::quote::code;
@@ -135,8 +135,8 @@ pub fn lacks_only_nodes(case: &Case) -> bool {
 pub fn verdict(case: &Case) -> String {
     let partly = case.placement.as_ref().filter(|placement| placement.wanted > 1 && placement.placed() > 0);
     match (case.outcome, partly) {
-        (Outcome::Schedulable, Some(placement)) if placement.cut_short => {
-            format!("has room for at least {} of {} replicas", placement.placed(), placement.wanted)
+        (Outcome::Unknown, _) if let Some(Cause::Unsure(Doubt::Untried { placed, wanted })) = case.causes.first() => {
+            format!("has room for at least {placed} of {wanted} replicas")
         }
         (Outcome::Schedulable, Some(placement)) => format!("has room for {}", all_replicas(placement.wanted)),
         (Outcome::Unschedulable | Outcome::NotCreated, Some(placement)) => {
@@ -188,6 +188,7 @@ pub fn findings(case: &Case) -> Vec<Finding> {
             Cause::Disagreement => census::disagreement(case),
             Cause::PendingClaim(claim) => storage::pending_claim(case, *claim),
             Cause::Fits => workload::fits(case),
+            Cause::Unsure(doubt) => unsure(*doubt),
             Cause::Undecided => missing::undecided(case),
             Cause::Placed => standing::placed(case),
             Cause::Gated => standing::gated(case),
@@ -295,5 +296,26 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
                 format!("The pod could then run on {}, though too little is shown to be sure.", node_names(case, &open))
             }
         },
+    }
+}
+
+fn unsure(doubt: Doubt) -> Finding {
+    match doubt {
+        Doubt::Unread(Unread { at, may_hold }) => {
+            let effect = if may_hold == MayHold::Anything { "other nodes and pods" } else { "pods, claims or quotas" };
+            let place = if at.is_known() { format!(", at line {}", at.line) } else { String::new() };
+            finding(
+                "not-read",
+                [format!("Part of the input was not read{place}. It may hold {effect} that change the answer.")],
+                [at],
+            )
+        }
+        Doubt::Untried { placed, wanted } => {
+            let text = format!(
+                "The first {placed} replicas fit. The other {} were not tried, because placing stopped at its limit or at a replica that may or may not fit.",
+                wanted - placed
+            );
+            finding(NOT_EXAMINED, [text], [])
+        }
     }
 }

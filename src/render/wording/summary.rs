@@ -16,7 +16,7 @@ pub fn summary(case: &Case) -> Option<String> {
     match case.causes.first()? {
         Cause::Conflict(conflict) => of_conflict(case, conflict),
         Cause::Reported(tally) => Some(format!("The scheduler reports that {}.", meaning(tally))),
-        Cause::Fits => case.twins.map(|Room { fit, waiting, differ }| match fit < waiting {
+        Cause::Fits => case.twins.map(|Room { fit, waiting, differ, .. }| match fit < waiting {
             true if differ => "It fits, unlike other replicas, which ask for something else.".into(),
             true => format!("There is room for only {fit} of the {waiting} Pending replicas."),
             false => "There is room for every Pending replica.".into(),

@@ -22,13 +22,6 @@ pub fn fits(case: &Case) -> Finding {
         _ => format!("It fits on {feasible} of {}.", count(all, "node")),
     };
     let text = match (&case.placement, &winners[..]) {
-        (Some(placement), _) if placement.cut_short => {
-            format!(
-                "The first {} replicas fit. Placing stopped there, at the limit on search effort ({} replicas at most).",
-                placement.placed(),
-                limits::REPLICAS
-            )
-        }
         (Some(placement), _) if placement.wanted > 1 && !placement.added.is_empty() => {
             format!("Every replica finds a node: the new ones go to {}.", node_names(case, &placement.added))
         }

@@ -7,12 +7,12 @@ mod storage;
 
 use std::rc::Rc;
 
-use crate::input::Findings;
 use crate::input::messages::rows;
 use crate::input::notes::Notes;
 use crate::input::segment::command::Command;
 use crate::input::segment::header::Header;
 use crate::input::segment::lines::Line;
+use crate::input::sightings::Found;
 use crate::input::words::{is_name, label_list};
 use crate::model::*;
 
@@ -267,7 +267,7 @@ fn resource_entry(text: &str, at: Place) -> Option<ResourceEntry> {
 }
 
 /// Reads the description that starts on the first line. Returns its length in lines and what it was.
-pub fn read(lines: &[Line], command: &Command, found: &mut Findings, notes: &Notes) -> Option<(usize, Name)> {
+pub fn read(lines: &[Line], command: &Command, found: &mut Found, notes: &Notes) -> Option<(usize, Name)> {
     let (title, _) = title_of(&lines[0])?;
     let description = split(lines);
     if TOO_COMMON_TO_OPEN.contains(&title) && description.sections.len() < 2 {

@@ -6,10 +6,10 @@ use super::pod::{
     AFFINITY_KEYS, SCHEDULING_KEYS, {self},
 };
 use super::{node, policy, read_conditions, storage, workload};
-use crate::input::Findings;
 use crate::input::fields::field::Field;
 use crate::input::fields::parts::{annotation, meta, owner};
 use crate::input::segment::command::Command;
+use crate::input::sightings::Found;
 use crate::input::syntax::{Data, Value};
 use crate::model::*;
 
@@ -17,7 +17,7 @@ const FORM: Form = Form::Fragment;
 /// How deep a pod's fields are looked for in chart values and custom resources.
 const SEARCH_DEPTH: usize = 8;
 
-pub fn read(field: Field, command: &Command, found: &mut Findings) -> Option<Name> {
+pub fn read(field: Field, command: &Command, found: &mut Found) -> Option<Name> {
     let value = field.value?;
     let Some(path) = missing_path(value, command) else {
         let objects = value.items().iter().map(|item| Field::root(item, field.notes));
@@ -84,7 +84,7 @@ fn missing_path(value: &Value, command: &Command) -> Option<&'static [&'static s
     })
 }
 
-fn read_map(object: Field, command: &Command, found: &mut Findings, depth: usize) -> Option<Name> {
+fn read_map(object: Field, command: &Command, found: &mut Found, depth: usize) -> Option<Name> {
     object.is_map().then_some(())?;
     let (spec, status) =
         (object.peek("spec").present().unwrap_or(object), object.peek("status").present().unwrap_or(object));
@@ -183,7 +183,7 @@ fn pod_piece(object: Field, spec: Field) -> Pod {
 }
 
 /// Takes the first pod template, or else the first scheduling fields, out of a custom resource.
-pub fn read_custom(object: Field, found: &mut Findings) -> bool {
+pub fn read_custom(object: Field, found: &mut Found) -> bool {
     fn search<'v>(field: Field<'v>, wanted: &dyn Fn(Field) -> bool, depth: usize) -> Option<Field<'v>> {
         let value = field.value.filter(|_| depth < SEARCH_DEPTH)?;
         let mut children = value.entries().iter().map(|entry| &entry.1).chain(value.items());

@@ -12,33 +12,43 @@ mod workload;
 
 use std::rc::Rc;
 
+use crate::input::Sightings;
 use crate::input::fields::field::{Field, nearest};
 use crate::input::messages::signals;
 use crate::input::notes::Harm;
 use crate::input::segment::command::Command;
+use crate::input::sightings::Found;
 use crate::input::syntax::{Value, yaml};
-use crate::input::{Findings, Sightings, note_syntax_error};
 use crate::model::*;
 use crate::quote::code;
 
 /// Reads an object, a list of them, or a fragment. Returns what it was, or `None` if it meant nothing.
-pub fn read(value: &Value, form: Form, command: &Command, into: &mut Sightings) -> Option<Name> {
-    let object = Field::root(value, &into.notes);
-    let items = value.get("items").map_or(value.items(), Value::items);
-    let kind = object.peek("kind").name_if_rendered();
-    let listed_kind =
-        kind.and_then(|kind| kind.as_str().strip_suffix("List")).filter(|kind| !kind.is_empty()).map(name);
+pub fn read(value: &Value, implied: Option<Name>, form: Form, command: &Command, into: &mut Sightings) -> Option<Name> {
+    let kind = Field::root(value, &into.notes).peek("kind").name_if_rendered();
+    let (items, listed_kind) = (value.get("items").map_or(value.items(), Value::items), kind.and_then(item_kind));
     let is_object = |item: &Value| item.get("kind").is_some() && item.get("name").is_none() || listed_kind.is_some();
-    if value.get("items").is_some() && items.is_empty() && kind.is_some() {
-        return kind;
+    let is_empty_list = items.is_empty() && kind.is_some_and(|kind| value.get("items").is_some() || kind == "List");
+    if !is_empty_list && !items.iter().any(is_object) {
+        return read_object(value, implied, form, command, into);
     }
-    if items.iter().any(is_object) {
-        for item in items {
-            read_object(item, listed_kind, form, command, into);
-        }
-        return Some(name("List"));
+    into.has_objects = true;
+    for item in items {
+        read_object(item, listed_kind, form, command, into);
     }
-    read_object(value, None, form, command, into)
+    Some(name("List"))
+}
+
+/// The kind of the items of a typed list, such as a `PodList`.
+pub fn item_kind(list: Name) -> Option<Name> {
+    list.as_str().strip_suffix("List").filter(|kind| !kind.is_empty()).map(name)
+}
+
+/// Whether objects of this kind can decide if a pod is created and fits.
+pub fn bears_on_placing(kind: &str) -> bool {
+    const KINDS: &str = "Pod Namespace PersistentVolume PersistentVolumeClaim StorageClass CSINode CSIDriver \
+        CSIStorageCapacity VolumeAttachment PriorityClass RuntimeClass LimitRange ResourceQuota DeviceClass \
+        ResourceSlice ResourceClaim ResourceClaimTemplate KubeSchedulerConfiguration";
+    WorkloadKind::named(kind).is_some() || KINDS.split(' ').any(|known| known == kind)
 }
 
 /// `implied` is the kind of a typed list's items, which need not state it.
@@ -49,12 +59,13 @@ pub fn read_object(
     command: &Command,
     into: &mut Sightings,
 ) -> Option<Name> {
-    let Sightings { found, notes, unneeded, .. } = into;
+    let Sightings { found, notes, unneeded, has_objects, .. } = into;
     let object = Field::root(value, notes);
     let Some(kind) = object.peek("kind").name_if_rendered().or(implied) else {
         return fragment::read(object, command, found);
     };
     let kind = intended_kind(object, kind);
+    *has_objects |= object.has("metadata") || object.has("apiVersion");
     if !read_kind(object, &kind, form, found) {
         let is_custom = !object.peek("apiVersion").is("v1");
         if !(is_custom && fragment::read_custom(object, found)) {
@@ -90,8 +101,8 @@ fn intended_kind(object: Field, written: Name) -> Name {
     name(meant)
 }
 
-fn read_kind(object: Field, kind: &str, form: Form, found: &mut Findings) -> bool {
-    let Findings { cluster, claims, volumes, .. } = found;
+fn read_kind(object: Field, kind: &str, form: Form, found: &mut Found) -> bool {
+    let Found { cluster, claims, volumes, .. } = found;
     let (storage, policies, devices) = (&mut cluster.storage, &mut cluster.policies, &mut cluster.devices);
     let own_name = object.peek("metadata").peek("name").name_if_rendered().unwrap_or_default();
     let group_is =
@@ -174,7 +185,7 @@ fn read_config_map(object: Field, cluster: &mut Cluster) -> bool {
     let Some((at, text)) = configs.next() else { return groups.is_some() };
     match yaml::parse(text, Place { line: at.line + 1, ..at }) {
         Ok(value) => cluster.config = Some(config::config(Field::root(&value, object.notes))),
-        Err(error) => note_syntax_error(object.notes, &error),
+        Err(error) => object.notes.add_syntax_error(&error, MayHold::NothingMore),
     }
     true
 }

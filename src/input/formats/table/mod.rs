@@ -4,10 +4,10 @@ mod nodes;
 
 use std::rc::Rc;
 
-use crate::input::Findings;
 use crate::input::segment::command::Command;
 use crate::input::segment::header::Header;
 use crate::input::segment::lines::Line;
+use crate::input::sightings::Found;
 use crate::input::words::{access_modes, is_name, kind_named, label_list, phase_of, seconds};
 use crate::model::*;
 
@@ -75,7 +75,7 @@ impl Row<'_> {
 }
 
 /// Reads one row, and says what it was.
-pub fn read_row(line: &Line, header: &Header, command: &Command, found: &mut Findings) -> Option<&'static str> {
+pub fn read_row(line: &Line, header: &Header, command: &Command, found: &mut Found) -> Option<&'static str> {
     let row = Row { line, words: line.head().split_whitespace().collect(), header, command };
     let prefixed = row.words.iter().take(2).find_map(|word| {
         Some(kind_named(word.split_once('/').filter(|(k, _)| k.contains(char::is_alphabetic))?.0).unwrap_or("Other"))

@@ -1,14 +1,15 @@
 //! Carries a change into the user's own text, touching as few lines as it can.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use serde_json::{Value as Json, json};
 
-use super::{Revision, yaml};
 use crate::input::syntax::{
     Data, Value, {self},
 };
 use crate::model::{Place, *};
+use crate::render::manifest::{Revision, yaml};
 
 #[derive(Clone)]
 enum Step {
@@ -26,26 +27,59 @@ enum Operation {
 
 type Edit = (Vec<Step>, Operation);
 
-/// Edits each object where it stands. One that is not a manifest in `text` is added again at the end, which
-/// supersedes it. `editable` tells whether a place is in `text`.
-pub fn edit(text: &str, revisions: &[Revision], editable: impl Fn(Place) -> bool) -> String {
-    let mut lines: Vec<String> = text.lines().map(String::from).collect();
-    let mut bottom_first: Vec<_> = revisions.iter().filter(|revision| revision.before != revision.after).collect();
-    bottom_first.sort_by_cached_key(|revision| std::cmp::Reverse(revision.at));
-    let mut appended = Vec::new();
-    for revision in bottom_first {
+/// A text with some objects changed.
+pub struct Edited {
+    pub text: String,
+    /// For each object that was changed where it stands: its first line, and its lines before and after.
+    pub in_place: Vec<(u32, String, String)>,
+    /// The revisions that were not, by position. Each is added at the end, which supersedes the object.
+    pub added: Vec<usize>,
+}
+
+/// Edits each object where it stands, if `editable` says that its place is in `text`.
+pub fn edit(text: &str, revisions: &[&Revision], editable: impl Fn(Place) -> bool) -> Edited {
+    let mut lines: Vec<Cow<str>> = text.lines().map(Cow::from).collect();
+    let mut bottom_first: Vec<_> = revisions.iter().enumerate().collect();
+    bottom_first.sort_by_key(|(_, revision)| std::cmp::Reverse(revision.at));
+    let (mut in_place, mut added) = (Vec::new(), Vec::new());
+    for (position, revision) in bottom_first {
         let at = with_braces(&lines, revision.at).unwrap_or(revision.at);
         let range = at.line.saturating_sub(1) as usize..at.end_line as usize;
-        match lines.get(range.clone()).filter(|_| editable(at)).and_then(|own| edit_object(own, at, revision)) {
-            Some(edited) => {
-                let separator = edited.is_empty() && range.start > 0 && lines[range.start - 1] == "---";
-                lines.splice(range.start - usize::from(separator)..range.end, edited);
-            }
-            None => appended.extend(revision.after.clone().or_else(|| finished(revision.before.clone()?))),
-        }
+        let own: Vec<_> = lines
+            .get(range.clone())
+            .filter(|_| editable(at))
+            .into_iter()
+            .flatten()
+            .map(|line| line.to_string())
+            .collect();
+        let Some(edited) = edit_object(&own, at, revision) else {
+            added.push(position);
+            continue;
+        };
+        let whole = |lines: &[String]| lines.iter().flat_map(|line| [line, "\n"]).collect();
+        in_place.push((at.line, whole(&own), whole(&edited)));
+        let separator = edited.is_empty() && range.start > 0 && lines[range.start - 1] == "---";
+        lines.splice(range.start - usize::from(separator)..range.end, edited.into_iter().map(Cow::from));
     }
-    lines.extend(appended.iter().map(|object| format!("---\n{}", yaml(object).trim_end())));
-    lines.join("\n") + "\n"
+    in_place.reverse();
+    let written =
+        |&position: &usize| revisions[position].after.clone().or_else(|| finished(revisions[position].before.clone()?));
+    let text = with_objects(lines.join("\n") + "\n", &added.iter().filter_map(written).collect::<Vec<_>>());
+    Edited { text, in_place, added }
+}
+
+/// A JSON file stays one value, since kubectl reads no YAML after JSON.
+fn with_objects(text: String, objects: &[Json]) -> String {
+    if objects.is_empty() {
+        return text;
+    }
+    let Ok(whole @ Json::Object(_)) = serde_json::from_str(&text) else {
+        return objects.iter().fold(text, |text, object| text + "---\n" + &yaml(object));
+    };
+    let mut list =
+        if whole["items"].is_array() { whole } else { json!({"apiVersion": "v1", "kind": "List", "items": [whole]}) };
+    list["items"].as_array_mut().into_iter().for_each(|items| items.extend_from_slice(objects));
+    format!("{list:#}\n")
 }
 
 /// A pod that cannot be taken out of the text is marked as finished, which frees its place just the same.
@@ -55,8 +89,10 @@ fn finished(mut pod: Json) -> Option<Json> {
 }
 
 /// An item of a JSON list is placed by its keys; this widens that to the lines of its braces.
-fn with_braces(lines: &[String], at: Place) -> Option<Place> {
-    let first = (at.line as usize).checked_sub(2)?;
+fn with_braces(lines: &[Cow<str>], at: Place) -> Option<Place> {
+    let first = (at.line as usize)
+        .checked_sub(2)
+        .filter(|&first| !lines.get(first + 1).is_some_and(|own| own.trim_start().starts_with('{')))?;
     let indent = lines.get(first)?.strip_suffix('{').filter(|indent| indent.trim().is_empty())?;
     let length =
         lines[first..].iter().position(|line| line.strip_prefix(indent).is_some_and(|rest| rest.starts_with('}')))?;

@@ -1,0 +1,169 @@
+//! Text that is no clean document: tried line by line against each form that people paste.
+
+use std::rc::Rc;
+
+use super::{embedded, jsonpath};
+use crate::input::formats::{describe, table};
+use crate::input::messages::{mention, rows, signals};
+use crate::input::segment::command::Command;
+use crate::input::segment::header::Header;
+use crate::input::segment::lines::Line;
+use crate::input::segment::thread::Thread;
+use crate::input::words::pattern;
+use crate::input::{Severity, Sightings};
+use crate::limits;
+use crate::model::*;
+
+#[derive(Default)]
+pub struct Scanner {
+    pub command: Command,
+    /// Whether the command's output has begun, so that prose ends it.
+    has_output: bool,
+    header: Header,
+    pub thread: Thread,
+    /// Lines before this one are known not to be YAML or JSON of any use.
+    plain_until: usize,
+}
+
+impl Scanner {
+    pub fn scan(&mut self, lines: &[Line], into: &mut Sightings) {
+        let mut position = self.thread.rest_of_bystander(lines);
+        self.plain_until = 0;
+        while let Some(line) = lines.get(position) {
+            if let Some(length) = self.thread.bystander_comment(&lines[position..], &into.found.cluster.events) {
+                let text = "This comment seems to be about someone else's cluster, so it is not used.";
+                into.notes.add(Severity::Info, line.at, text.into());
+                position += length;
+                continue;
+            }
+            if line.is_blank() || line.after_fence {
+                self.header = Header::default();
+            }
+            let block = if line.is_blank() || line.is_gap() { None } else { self.read_block(lines, position, into) };
+            let length = block.as_ref().map_or(1, |block| block.0.max(1));
+            match block {
+                Some((_, what)) if what.is_empty() => {}
+                Some((_, what)) => {
+                    into.mark(line.at.through(lines[position + length - 1].at), &what);
+                    self.has_output = what != "command";
+                }
+                None if line.text.len() > limits::LINE_BYTES => {
+                    let text = format!(
+                        "This line is over the limit of {} bytes, and the rest of it was not read.",
+                        limits::LINE_BYTES
+                    );
+                    into.notes.leave_out(line.at, MayHold::Load, text);
+                }
+                None if self.has_output
+                    && line.indent() == 0
+                    && line.trimmed().contains(' ')
+                    && self.header.0.is_empty() =>
+                {
+                    self.command = Command::default()
+                }
+                None => {}
+            }
+            position += length;
+        }
+    }
+
+    /// Returns the block's length and what it was.
+    fn read_block(&mut self, all: &[Line], position: usize, into: &mut Sightings) -> Option<(usize, Name)> {
+        let (lines, line) = (&all[position..], &all[position]);
+        if let Some(version) = server_version(line.head()) {
+            into.found.cluster.server_version = Some(version);
+            return Some((1, name("version")));
+        }
+        if let Some(command) =
+            Command::parse(line.head(), line.at).filter(|_| signals::recognise(line.head(), line.at).is_none())
+        {
+            into.mentioned_pod =
+                into.mentioned_pod.or(command.target("Pod").filter(|id| !id.name.is_empty() && command.verb == "run"));
+            into.cluster_flags.push((line.at, command.cluster_flags.join(" ")));
+            (self.command, self.header) = (command, Header::default());
+            return Some((1, name("command")));
+        }
+        if line.is_prompt() {
+            (self.command, self.header) = Default::default();
+            return Some((1, Name::default()));
+        }
+        if let Some(header) = Header::parse(line.head(), &self.command) {
+            self.header = header;
+            return Some((1, Name::default()));
+        }
+        if let Some(block) = describe::read(lines, &self.command, &mut into.found, &into.notes) {
+            return Some(block);
+        }
+        if let Some(what) = (!self.has_output).then(|| jsonpath::read(line, &self.command, into)).flatten() {
+            return Some((1, what));
+        }
+        if position >= self.plain_until {
+            match embedded::read_json(lines, &self.command, into)
+                .or_else(|| embedded::read_yaml(lines, &self.command, into))
+            {
+                Some((length, Some(what))) => return Some((length, what)),
+                Some((length, None)) => self.plain_until = position + length,
+                None => {}
+            }
+        }
+        let row = table::read_row(line, &self.header, &self.command, &mut into.found);
+        row.map(|what| (1, name(what))).or_else(|| self.read_message(all, position, into))
+    }
+
+    fn read_message(&self, all: &[Line], position: usize, into: &mut Sightings) -> Option<(usize, Name)> {
+        let (cluster, line, command) = (&mut into.found.cluster, &all[position], &self.command);
+        into.mentioned_pod = into.mentioned_pod.or_else(|| mention::pod(line));
+        into.found.mentioned_namespaces.extend(mention::namespace(line));
+        if let Some(own) =
+            position.checked_sub(1).and_then(|previous| mention::logged_pending_pod(&all[previous], line))
+        {
+            let meta = Meta { id: Id::global(own), at: line.at, live: true, ..Meta::default() };
+            cluster.pods.push(Rc::new(Pod {
+                meta,
+                status: PodStatus { phase: Phase::Pending, ..PodStatus::default() },
+                ..Pod::default()
+            }));
+            return Some((1, name("log")));
+        }
+        if command.kind == "Node" && command.selector.is_empty() && line.trimmed().starts_with("No resources found") {
+            cluster.events.extend(signals::recognise("no nodes available to schedule pods", line.at));
+            return Some((1, name("node list")));
+        }
+        if (command.text.contains("resourceclaim") || self.header.has("ALLOCATIONMODE"))
+            && line.head().contains(" pending")
+        {
+            let claim =
+                line.head().split_whitespace().nth(usize::from(self.header.has("NAMESPACE")))?.rsplit('/').next()?;
+            cluster.events.extend(signals::recognise(&format!("resourceclaim {claim} is pending"), line.at));
+            return Some((1, name("device claim list")));
+        }
+        let kind = if ["Event", "Node"].contains(&command.kind) { "" } else { command.kind };
+        let about = if kind.is_empty() || kind == "Other" {
+            Id::new(command.id.namespace, Name::default())
+        } else {
+            command.id
+        };
+        let (mut event, length) = rows::read(&all[position..], if about.name.is_empty() { "" } else { kind }, about)?;
+        // The scheduler speaks only of pods, whatever was listed before.
+        if event.census().is_some() && event.about == about && kind != "Pod" {
+            (event.kind, event.about.name) = Default::default();
+        }
+
+        cluster.events.push(event);
+        Some((length, name("event")))
+    }
+}
+
+fn server_version(line: &str) -> Option<Version> {
+    let (_, rest) = line
+        .split_once("Server Version")
+        .or_else(|| line.split_once("ubernetes version").filter(|_| !line.contains("Client")))
+        .or_else(|| line.split_once("--kubernetes-version"))
+        .or_else(|| line.split_once("Master version"))
+        // `oc version` of OpenShift 3 prints the client's, and then the server's.
+        .or_else(|| {
+            line.split_once(' ')
+                .filter(|(first, rest)| *first == "kubernetes" && rest.starts_with("v1.") && rest.contains('+'))
+        })?;
+    Version::parse(pattern!(r"\bv?1\.\d+(?:\.\d+)?").find(rest)?.as_str())
+}

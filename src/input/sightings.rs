@@ -1,0 +1,72 @@
+//! What the readers found in one file, before it is joined.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::notes::Notes;
+use crate::model::*;
+
+/// Objects as they were met: some twice, some without a name.
+#[derive(Clone, Default)]
+pub struct Found {
+    pub cluster: Cluster,
+    pub claims: Vec<Claim>,
+    pub volumes: Vec<PersistentVolume>,
+    /// Named by any command in the text, such as Helm's.
+    pub mentioned_namespaces: Vec<Name>,
+}
+
+#[derive(Clone, Default)]
+pub struct Sightings {
+    pub found: Found,
+    pub notes: Notes,
+    pub regions: Vec<Region>,
+    /// Kinds that scheduling does not depend on, counted.
+    pub unneeded: BTreeMap<Name, usize>,
+    /// There was a whole object or a list, be it an empty one, and not just fragments or prose.
+    pub has_objects: bool,
+    /// The events were recorded before the input was changed.
+    pub events_are_history: bool,
+    /// A pod that the prose names, in case nothing else does.
+    pub mentioned_pod: Option<Id>,
+    /// Each command in the text, with the flags that chose its cluster.
+    pub cluster_flags: Vec<(Place, String)>,
+}
+
+/// Lines of the input, and what they were understood as.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Region {
+    pub at: Place,
+    pub what: String,
+}
+
+impl Sightings {
+    pub fn mark(&mut self, at: Place, what: &str) {
+        match self.regions.last_mut() {
+            Some(last) if last.what == what && last.at.file == at.file && last.at.end_line + 1 >= at.line => {
+                last.at = last.at.through(at)
+            }
+            _ => self.regions.push(Region { at, what: crate::quote::printable(what).chars().take(40).collect() }),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.has_objects && self.regions.iter().all(|region| region.what == "command")
+    }
+
+    /// Adds what was found in a later file.
+    pub fn extend(&mut self, later: Self) {
+        self.found.cluster.extend(later.found.cluster);
+        self.found.claims.extend(later.found.claims);
+        self.found.volumes.extend(later.found.volumes);
+        self.found.mentioned_namespaces.extend(later.found.mentioned_namespaces);
+        self.notes.extend(later.notes);
+        self.regions.extend(later.regions);
+        later.unneeded.into_iter().for_each(|(kind, count)| *self.unneeded.entry(kind).or_default() += count);
+        self.has_objects |= later.has_objects;
+        self.events_are_history |= later.events_are_history;
+        self.mentioned_pod = self.mentioned_pod.or(later.mentioned_pod);
+        self.cluster_flags.extend(later.cluster_flags);
+    }
+}

@@ -1,0 +1,5 @@
+//! Bytes to text: archives, gzip, encodings and line ends.
+
+pub mod archive;
+pub mod bundle;
+pub mod text;

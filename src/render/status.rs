@@ -1,0 +1,51 @@
+//! The answer for the input as a whole.
+
+use serde::{Deserialize, Serialize};
+
+use super::wording::count;
+use super::{Diagnosis, Report};
+use crate::explain::Outcome;
+use crate::model::*;
+
+/// Each has an exit status of the command.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Fine = 0,
+    Stuck = 1,
+    /// There is nothing to answer, or one of the files gave nothing.
+    #[default]
+    Unreadable = 2,
+    CannotTell = 3,
+}
+
+impl Report {
+    /// Sets the status and the headline, once the diagnoses are in. `is_whole` is false if only one subject was asked
+    /// about.
+    pub(crate) fn conclude(&mut self, cluster: &Cluster, has_empty_file: bool, is_whole: bool) {
+        let any = |test: fn(&Diagnosis) -> bool| self.diagnoses.iter().any(test);
+        let placed = cluster.pods.iter().filter(|pod| pod.is_placed() && pod.status.phase != Phase::Finished).count();
+        let is_quiet = is_whole && cluster.is_dump() && !any(|own| own.outcome != Outcome::AlreadyScheduled);
+        let (status, headline) = match () {
+            () if has_empty_file => {
+                (Status::Unreadable, Some("One of the files is empty or could not be read.".into()))
+            }
+            () if self.diagnoses.is_empty() && !is_quiet => (Status::Unreadable, None),
+            () if any(|own| own.fails) => (Status::Stuck, None),
+            () if !cluster.unread.is_empty() => {
+                (Status::CannotTell, Some("Cannot tell whether all is well: part of the input was not read.".into()))
+            }
+            () if any(|own| own.outcome == Outcome::Unknown) => (Status::CannotTell, None),
+            () if is_quiet => {
+                let pods = if placed == 1 {
+                    "the only pod has one".into()
+                } else {
+                    format!("all {} have one", count(placed, "pod"))
+                };
+                (Status::Fine, Some(format!("Nothing is waiting for a node: {pods}.")))
+            }
+            () => (Status::Fine, None),
+        };
+        (self.status, self.headline) = (status, headline);
+    }
+}
