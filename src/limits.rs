@@ -13,6 +13,8 @@ pub const ANCHOR_BYTES: usize = 1 << 20;
 pub const OBJECT_BYTES: usize = 16 << 20;
 /// How much of a pasted line, or of a wrapped message, is searched. YAML and JSON are parsed whole.
 pub const LINE_BYTES: usize = 20_000;
+/// Lines of strings and bracketed lists that are indented less than strict YAML allows.
+pub const REINDENTED_LINES: usize = 200;
 pub const NESTING: usize = 100;
 /// Values that aliases may add to one document.
 pub const ALIAS_VALUES: usize = 200_000;

@@ -12,6 +12,8 @@ use crate::scheduler::{Answer, Column, Demand, DeviceTrouble};
 #[derive(Clone)]
 pub enum Cause {
     Placed,
+    /// A StatefulSet does not replace a pod whose node is down.
+    OnDeadNode,
     Refused(Refusal),
     RefusedInCluster(Event),
     Gated,
@@ -45,6 +47,9 @@ pub enum Cause {
 pub(super) fn decide(case: &Case) -> (Outcome, Vec<Cause>) {
     let (pod, cluster) = (case.pod(), &case.world.cluster);
     let said = |signal: Signal| case.events.iter().any(|event| event.is(signal));
+    if pod.status.node_is_down && pod.is_placed() {
+        return (Outcome::Unknown, vec![Cause::OnDeadNode]);
+    }
     if is_placed(case) {
         return (Outcome::AlreadyScheduled, vec![Cause::Placed]);
     }

@@ -30,7 +30,7 @@ pub(super) fn blame(simulation: &Simulation, column: &Column) -> u8 {
         }
         Demand::Tolerate(taint) => match taint.purpose() {
             Purpose::ControlPlane => 3,
-            Purpose::Reserved | Purpose::Leaving => 4,
+            Purpose::Reserved | Purpose::Leaving | Purpose::SinglePod => 4,
             _ => 5,
         },
         Demand::Uncordoned => A_CORDON,

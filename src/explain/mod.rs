@@ -7,6 +7,7 @@ mod conflict;
 pub mod fix;
 pub mod growth;
 mod hunch;
+mod likeness;
 pub mod node_pool;
 mod placement;
 pub mod rollout;
@@ -20,6 +21,7 @@ use std::rc::Rc;
 pub use cause::Cause;
 pub use certainty::Doubt;
 pub use conflict::{Conflict, distance, mirrors, nearest_nodes, sorts_nodes};
+pub use likeness::Likeness;
 pub use placement::Placement;
 use serde::{Deserialize, Serialize};
 pub use subject::{Source, Subject, subjects};
@@ -31,7 +33,7 @@ use crate::scheduler::{
     Ask, Attempt, Profile, Unseen, World, {self},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     Schedulable,
@@ -60,8 +62,11 @@ pub struct Simulation {
 
 impl Simulation {
     pub fn run(world: &Rc<World>, pod: &Pod, waived: &[String]) -> Self {
-        let admitted = admit(&world.cluster, pod);
-        let profile = Profile::serving(&world.cluster, &world.rules, &admitted.pod);
+        let mut admitted = admit(&world.cluster, pod);
+        if pod.status.node_is_down && pod.awaits_node() {
+            (admitted.pod.node_name, admitted.pod.status.phase) = (None, Phase::Pending);
+        }
+        let profile = Profile::serving(world, &admitted.pod);
         let (served, profile) = (profile.is_some(), profile.unwrap_or_else(|| Profile::standard(&world.rules)));
         let unseen: Vec<_> = admitted.unseen_runtime.map(Unseen::RuntimeClass).into_iter().collect();
         let attempt = scheduler::attempt(Ask { world, pod: &admitted.pod, profile: &profile }, waived, &unseen);

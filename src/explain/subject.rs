@@ -76,7 +76,9 @@ pub fn subjects(cluster: &Cluster) -> Vec<Subject> {
     let pods_where = |test: &dyn Fn(&Pod) -> bool| -> Vec<_> {
         pods(cluster).zip(&cluster.pods).filter(|entry| test(entry.1)).map(|entry| entry.0).collect()
     };
-    let mut all = pods_where(&|pod| !pod.is_placed() && !pod.meta.deleting);
+    let mut all = pods_where(&|pod| {
+        pod.awaits_node() || pod.status.node_is_down && pod.owner.is_some_and(|owner| owner.kind == "StatefulSet")
+    });
     let waiting: Vec<_> = all.iter().filter_map(|subject| subject.written(cluster)).collect();
     let names: FxHashSet<_> = cluster.workloads.iter().map(|w| (w.kind.as_str(), w.meta.id)).collect();
     let workloads_where = |test: &dyn Fn(&Workload) -> bool| {
@@ -106,8 +108,13 @@ pub fn subjects(cluster: &Cluster) -> Vec<Subject> {
     let is_refused =
         |w: &Workload| refusals.iter().any(|event| is_related(w.meta.id, event.about) || event.about.name.is_empty());
     let complained: FxHashSet<_> = cluster.events.iter().map(|event| event.about).collect();
+    let is_dump = cluster.is_dump();
     let is_a_piece = |w: &Workload| w.meta.id.name.is_empty() && !waiting.is_empty();
-    let is_idle = |w: &Workload| w.kind == WorkloadKind::CronJob && w.meta.live && !waiting.is_empty();
+    let is_idle = |w: &Workload| {
+        w.kind == WorkloadKind::CronJob && w.meta.live && (!waiting.is_empty() || is_dump)
+            || w.paused && w.kind != WorkloadKind::Deployment && w.meta.live
+            || w.meta.deleting
+    };
     let unsettled = workloads_where(&|w| {
         let is_discussed = w.meta.form > Form::Table || is_refused(w) || complained.contains(&w.meta.id);
         !w.settled && !is_a_piece(w) && !is_idle(w) && is_discussed
@@ -132,7 +139,7 @@ pub fn subjects(cluster: &Cluster) -> Vec<Subject> {
     all.extend(
         pods_where(&|pod| pod.status.phase == Phase::Starting || kubelet_refused(pod)).into_iter().take(MOST_PLACED),
     );
-    if cluster.is_dump() {
+    if is_dump {
         return all;
     }
     if all.is_empty() {

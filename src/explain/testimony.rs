@@ -24,7 +24,10 @@ pub fn is_related(one: Id, other: Id) -> bool {
 /// The newest comes last.
 pub fn about(cluster: &Cluster, subject: &Subject) -> Vec<Event> {
     let exists = matches!(subject.source, Source::Pod(position) if cluster.pods[position].meta.live);
+    // What was said of a pod is not about its replacement.
+    let is_replaced = subject.written(cluster).is_some_and(|pod| pod.status.node_is_down);
     let concerns = |event: &&Event| match event.signal().map(|signal| signal.0) {
+        _ if is_replaced => false,
         Some(signal) if signal.is_refusal() => {
             !exists
                 && (event.about.name.is_empty() || subject.id.name.is_empty() || is_related(subject.id, event.about))
@@ -77,8 +80,8 @@ pub fn by_suspicion<'a>(census: &'a Census, pod: &Pod) -> Vec<&'a Tally> {
             Purpose::ControlPlane if census.old_order => 5,
             Purpose::ControlPlane => 0,
             Purpose::Leaving => 2,
-            Purpose::Reserved if census.old_order => 6,
-            Purpose::Reserved => 3,
+            Purpose::Reserved | Purpose::SinglePod if census.old_order => 6,
+            Purpose::Reserved | Purpose::SinglePod => 3,
             Purpose::Unhealthy | Purpose::Cordon | Purpose::Startup => 8,
         },
         Reason::NodeAffinity | Reason::EnforcedAffinity => 4,

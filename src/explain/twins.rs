@@ -4,7 +4,6 @@ use super::capacity::copies_by_room;
 use super::growth::unknown_volume_limits;
 use super::placement::{Effort, settle};
 use super::{Case, Outcome, Simulation};
-use crate::limits;
 use crate::model::*;
 use crate::render::manifest;
 
@@ -22,10 +21,7 @@ pub struct Room {
 /// Whether both wait and have one owner. A DaemonSet's pods never compete, since each has a node of its own.
 pub fn are_twins(pod: &Pod, other: &Pod) -> bool {
     let competes = |kind: &str| matches!(kind, "ReplicaSet" | "ReplicationController" | "Job" | "StatefulSet");
-    !other.is_placed()
-        && !other.meta.deleting
-        && pod.shares_owner(other)
-        && pod.owner.is_some_and(|owner| competes(&owner.kind))
+    other.awaits_node() && pod.shares_owner(other) && pod.owner.is_some_and(|owner| competes(&owner.kind))
 }
 
 pub fn twins(case: &Case) -> impl Iterator<Item = &Pod> {
@@ -40,12 +36,12 @@ pub fn waiting(case: &Case) -> usize {
 
 /// The replicas of the pod's owner that have a node, other than those that were only simulated from its template.
 pub fn running(case: &Case) -> impl Iterator<Item = &Pod> {
-    case.world
-        .cluster
-        .pods
-        .iter()
-        .map(AsRef::as_ref)
-        .filter(|other| other.is_placed() && other.meta.at != case.pod().meta.at && case.pod().shares_owner(other))
+    case.world.cluster.pods.iter().map(AsRef::as_ref).filter(|other| {
+        other.is_placed()
+            && !other.status.node_is_down
+            && other.meta.at != case.pod().meta.at
+            && case.pod().shares_owner(other)
+    })
 }
 
 /// Each twin has claims of its own, and so may fit elsewhere than the pod does.

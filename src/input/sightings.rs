@@ -1,6 +1,7 @@
 //! What the readers found in one file, before it is joined.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +14,10 @@ pub struct Found {
     pub cluster: Cluster,
     pub claims: Vec<Claim>,
     pub volumes: Vec<PersistentVolume>,
+    /// Pod templates in the custom resources of a cluster.
+    pub custom_templates: Vec<Rc<Pod>>,
+    /// Each `kubectl get pods` that lists all of a namespace, or with an empty name of all namespaces.
+    pub pod_listings: Vec<Name>,
     /// Named by any command in the text, such as Helm's.
     pub mentioned_namespaces: Vec<Name>,
 }
@@ -30,8 +35,8 @@ pub struct Sightings {
     pub events_are_history: bool,
     /// A pod that the prose names, in case nothing else does.
     pub mentioned_pod: Option<Id>,
-    /// Each command in the text, with the flags that chose its cluster.
-    pub cluster_flags: Vec<(Place, String)>,
+    /// Each command in the text, with how it called kubectl if that chose its cluster.
+    pub invocations: Vec<(Place, Option<String>)>,
 }
 
 /// Lines of the input, and what they were understood as.
@@ -61,12 +66,14 @@ impl Sightings {
         self.found.claims.extend(later.found.claims);
         self.found.volumes.extend(later.found.volumes);
         self.found.mentioned_namespaces.extend(later.found.mentioned_namespaces);
+        self.found.custom_templates.extend(later.found.custom_templates);
+        self.found.pod_listings.extend(later.found.pod_listings);
         self.notes.extend(later.notes);
         self.regions.extend(later.regions);
         later.unneeded.into_iter().for_each(|(kind, count)| *self.unneeded.entry(kind).or_default() += count);
         self.has_objects |= later.has_objects;
         self.events_are_history |= later.events_are_history;
         self.mentioned_pod = self.mentioned_pod.or(later.mentioned_pod);
-        self.cluster_flags.extend(later.cluster_flags);
+        self.invocations.extend(later.invocations);
     }
 }

@@ -124,3 +124,20 @@ pub fn key_of(text: &str) -> Option<(&str, &str)> {
         && key.chars().all(|c| c.is_ascii_alphanumeric() || "./-_".contains(c));
     (is_key && (rest.is_empty() || rest.starts_with(' '))).then_some((key, rest.trim()))
 }
+
+/// The tool that an object's labels and annotation keys point to. One that runs Helm comes before Helm.
+pub fn manager<'a>(labels: &'a [Label], annotations: impl Iterator<Item = &'a str>) -> Option<Manager> {
+    let by_key = |key: &str| match key.split_once('/')?.0 {
+        "argocd.argoproj.io" if key.ends_with("/tracking-id") || key.ends_with("/instance") => Some(Manager::ArgoCd),
+        "kustomize.toolkit.fluxcd.io" | "helm.toolkit.fluxcd.io" => Some(Manager::Flux),
+        "meta.helm.sh" | "helm.sh" => Some(Manager::Helm),
+        _ => None,
+    };
+    let by_label = |label: &Label| match label.key.as_str() {
+        "app.kubernetes.io/managed-by" | "heritage" if label.value == "Helm" => Some(Manager::Helm),
+        "app.kubernetes.io/managed-by" if label.value.contains("operator") => Some(Manager::Operator),
+        "deploymentconfig" | "rollouts-pod-template-hash" | "olm.owner" => Some(Manager::Operator),
+        key => by_key(key),
+    };
+    labels.iter().filter_map(by_label).chain(annotations.filter_map(by_key)).min_by_key(|&found| found as u8)
+}

@@ -1,6 +1,6 @@
 //! Keys of a manifest that are both read and written.
 
-use super::Form;
+use super::{Form, Manager};
 
 /// The key under which podfit writes what a manifest cannot say, such as which parts were not shown.
 pub const OWN_KEY: &str = "podfit";
@@ -24,3 +24,8 @@ pub const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
 pub const DEFAULT_CLASS: &str = "storageclass.kubernetes.io/is-default-class";
 
 pub const MIGRATED_PLUGINS: &str = "storage.alpha.kubernetes.io/migrated-plugins";
+
+pub const MANAGERS: [(Manager, &str); 4] =
+    [(Manager::ArgoCd, "argo-cd"), (Manager::Flux, "flux"), (Manager::Helm, "helm"), (Manager::Operator, "operator")];
+/// A link has one of these for a part of the input that was not read.
+pub const UNREAD_KIND: &str = "PodfitUnread";

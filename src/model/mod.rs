@@ -89,6 +89,15 @@ pub enum Form {
     Manifest,
 }
 
+/// What writes an object from a source of its own, and so undoes a change to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Manager {
+    ArgoCd,
+    Flux,
+    Helm,
+    Operator,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Meta {
     pub id: Id,
@@ -102,6 +111,9 @@ pub struct Meta {
     pub damaged: bool,
     /// It stands for the whole object, so it supersedes earlier sightings instead of adding to them.
     pub definitive: bool,
+    /// The input does not say which namespace it is in.
+    pub namespace_guessed: bool,
+    pub manager: Option<Manager>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -188,9 +200,7 @@ impl Cluster {
 
     /// It has whole nodes, and whole pods that run, so it shows the present state rather than a story.
     pub fn is_dump(&self) -> bool {
-        let runs = |pod: &Rc<Pod>| {
-            pod.meta.definitive && pod.node_name.is_some() && (pod.meta.live || pod.status.phase != Phase::NotShown)
-        };
+        let runs = |pod: &Rc<Pod>| pod.meta.definitive && pod.node_name.is_some() && pod.exists();
         self.nodes.iter().any(|node| node.meta.definitive) && self.pods.iter().any(runs)
     }
 

@@ -116,6 +116,8 @@ pub struct PodStatus {
     pub never_attempted: bool,
     pub being_preempted: bool,
     pub resize_infeasible: bool,
+    /// Its node is down, and it does not tolerate that for good.
+    pub node_is_down: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -213,6 +215,19 @@ impl Pod {
 
     pub fn is_placed(&self) -> bool {
         self.node_name.is_some() || matches!(self.status.phase, Phase::Starting | Phase::Running | Phase::Finished)
+    }
+
+    /// It has no node, or its node is down and its owner will make another in its place.
+    pub fn awaits_node(&self) -> bool {
+        let is_replaced = self
+            .owner
+            .is_some_and(|owner| ["ReplicaSet", "ReplicationController", "Job"].contains(&owner.kind.as_str()));
+        !self.meta.deleting && (!self.is_placed() || self.status.node_is_down && is_replaced)
+    }
+
+    /// It came from a cluster, though its `uid` may have been cut.
+    pub fn exists(&self) -> bool {
+        self.meta.live || self.status.phase != Phase::NotShown
     }
 
     pub fn all_containers(&self) -> impl Iterator<Item = &Container> {

@@ -39,25 +39,51 @@ pub enum Purpose {
     Unhealthy,
     /// An agent removes it once the node is set up.
     Startup,
-    /// The node is being removed.
+    /// The node is being removed, restarted or switched off.
     Leaving,
+    /// The node was made for one pod, as on Fargate.
+    SinglePod,
     Reserved,
 }
+
+/// Parts of the keys that autoscalers, cloud controllers, termination handlers and reboot daemons set.
+const LEAVING: [&str; 17] = [
+    "tobedeleted",
+    "deletion",
+    "deleting",
+    "disrupt",
+    "drain",
+    "terminat",
+    "shutdown",
+    "out-of-service",
+    "reboot",
+    "evict",
+    "decommission",
+    "maintenance",
+    "outdated",
+    "scale-down",
+    "preempted",
+    "remediat",
+    "/unschedulable",
+];
 
 impl Purpose {
     pub fn of(key: &str) -> Self {
         let role = key.strip_prefix(ROLE_PREFIX);
-        let has = |words: &[&str]| words.iter().any(|word| key.contains(word));
+        let lower = key.to_lowercase();
+        let has = |words: &[&str]| words.iter().any(|word| lower.contains(word));
         if matches!(role, Some("master" | "control-plane" | "controlplane" | "etcd")) {
             Self::ControlPlane
         } else if key == CORDON_TAINT {
             Self::Cordon
+        } else if has(&LEAVING) {
+            Self::Leaving
+        } else if key == "eks.amazonaws.com/compute-type" {
+            Self::SinglePod
         } else if key.starts_with("node.kubernetes.io/") || key.starts_with("node.alpha.kubernetes.io/") {
             Self::Unhealthy
         } else if has(&["uninitialized", "not-ready", "unregistered"]) {
             Self::Startup
-        } else if has(&["ToBeDeleted", "karpenter.sh/disrupt", "/drain"]) {
-            Self::Leaving
         } else {
             Self::Reserved
         }

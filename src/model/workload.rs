@@ -78,6 +78,10 @@ pub struct Strategy {
     pub recreate: bool,
     pub max_surge: Option<Portion>,
     pub max_unavailable: Option<Portion>,
+    /// A pod gets a new template only once it is deleted.
+    pub on_delete: bool,
+    /// A StatefulSet's pods below this ordinal keep the old template.
+    pub partition: u32,
     pub at: Place,
 }
 
@@ -108,6 +112,13 @@ pub struct Workload {
     pub strategy: Strategy,
     /// Its status says that it has made all its pods.
     pub settled: bool,
+    /// A paused Deployment, or a suspended Job or CronJob.
+    pub paused: bool,
+    /// Some pod of a Job has run.
+    pub has_progress: bool,
+    pub manual_selector: bool,
+    /// A StatefulSet that does not wait for each pod in turn.
+    pub parallel: bool,
 }
 
 impl Workload {

@@ -18,7 +18,7 @@ pub use model::*;
 pub use status::Status;
 use wording::count;
 pub use wording::terms;
-pub(crate) use wording::{NOT_EXAMINED, cause_key, fix_result, mistakes, refused_line};
+pub(crate) use wording::{fix_result, mistakes, refused_line};
 
 use crate::explain::{Case, Outcome, Placement, Subject, WhatIf};
 use crate::input::{Note, Reading};
@@ -229,15 +229,12 @@ impl Diagnosis {
         self.fixes = fixes;
     }
 
-    /// Points the commands at the cluster that the input's own commands were run against.
-    pub(crate) fn aim_commands(&mut self, flags: &str) {
+    /// Makes every command start as the user's own did, so that it reaches the same cluster.
+    pub(crate) fn aim_commands(&mut self, invocation: &str) {
         let asked = self.missing.iter_mut().map(|missing| &mut missing.command);
         for command in asked.chain(self.fixes.iter_mut().filter_map(|fix| fix.command.as_mut())) {
             let aim = |line: &str| match line.strip_prefix("kubectl ") {
-                Some(rest) => format!(
-                    "kubectl {flags} {}",
-                    rest.replace("| kubectl replace", &format!("| kubectl {flags} replace"))
-                ),
+                Some(rest) => format!("{invocation} {}", rest.replace("| kubectl ", &format!("| {invocation} "))),
                 None => line.into(),
             };
             *command = command.lines().map(aim).collect::<Vec<_>>().join("\n");

@@ -1,6 +1,7 @@
 //! Which plugins run for a pod, in which order and with which weights.
 
 use super::Rules;
+use super::world::World;
 use crate::model::*;
 
 /// The filters come first, in their default order, and end with `DynamicResources`.
@@ -50,6 +51,9 @@ const PLUGINS: [(Plugin, &str, i64); 17] = [
 const INERT: [&str; 6] =
     ["PrioritySort", "DefaultBinder", "EBSLimits", "GCEPDLimits", "AzureDiskLimits", "CinderLimits"];
 
+/// GKE sets this name under its optimize-utilization profile, and serves it from a control plane that shows no pod.
+const GKE_PACKING_SCHEDULER: &str = "gke.io/optimize-utilization-scheduler";
+
 impl Plugin {
     pub fn as_str(self) -> &'static str {
         PLUGINS[self as usize].1
@@ -72,7 +76,8 @@ pub struct Profile {
 
 impl Profile {
     /// `None` when no known profile answers to the pod's `schedulerName`.
-    pub fn serving(cluster: &Cluster, rules: &Rules, pod: &Pod) -> Option<Self> {
+    pub fn serving(world: &World, pod: &Pod) -> Option<Self> {
+        let (cluster, rules, asked) = (&world.cluster, &world.rules, name(pod.scheduler_name()));
         let profiles = cluster.config.iter().flat_map(|config| &config.profiles);
         match profiles.into_iter().find(|profile| profile.scheduler_name == pod.scheduler_name()) {
             Some(config) => {
@@ -82,7 +87,15 @@ impl Profile {
                     .extend(cluster.config.iter().filter(|c| c.has_extenders).map(|_| name("extenders")));
                 Some(profile)
             }
-            None if cluster.complete && cluster.config.is_some() => None,
+            None if asked == GKE_PACKING_SCHEDULER => Some(Self::from_config(
+                rules,
+                ProfileConfig { strategy: ScoringStrategy::MostAllocated, ..ProfileConfig::default() },
+            )),
+            // It exists, and what else it asks of a node is not known.
+            None if asked != DEFAULT_SCHEDULER && world.schedulers.contains(&asked) => {
+                Some(Self { unsimulated: vec![asked], ..Self::standard(rules) })
+            }
+            None if cluster.complete && cluster.config.is_some() && !world.schedulers.contains(&asked) => None,
             // A second scheduler's configuration says nothing about the default one, which runs beside it.
             None => (pod.scheduler_name() == DEFAULT_SCHEDULER).then(|| Self::standard(rules)),
         }

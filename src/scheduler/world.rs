@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::requests::{Counting, request, requests};
 use super::{Profile, Rules};
@@ -23,6 +23,8 @@ pub struct World {
     /// Some running pod's own anti-affinity was not shown.
     pub has_unseen_terms: bool,
     pub images: Rc<FxHashMap<Name, Image>>,
+    /// The schedulers that have placed a pod of a real cluster, and so exist.
+    pub schedulers: Vec<Name>,
     node_positions: FxHashMap<Name, usize>,
     pods_by_label: FxHashMap<(Name, Name), Vec<usize>>,
     /// Pods with affinity terms, by a label that a pod must carry to match one. `None` collects the rest.
@@ -94,6 +96,7 @@ impl World {
             doubtful_pods: Vec::new(),
             has_unseen_terms: false,
             images: Rc::new(images(&cluster.nodes)),
+            schedulers: schedulers_at_work(&cluster),
             node_positions: FxHashMap::default(),
             pods_by_label: FxHashMap::default(),
             term_holders: FxHashMap::default(),
@@ -157,8 +160,7 @@ impl World {
 
     fn index_pod(&mut self, position: usize) {
         let pod = self.cluster.pods[position].clone();
-        let promised =
-            pod.status.nominated_node.filter(|_| Profile::serving(&self.cluster, &self.rules, &pod).is_some());
+        let promised = pod.status.nominated_node.filter(|_| Profile::serving(self, &pod).is_some());
         let host = pod.node_name.or(promised).and_then(|name| self.node_position(name));
         let active = pod.status.phase != Phase::Finished;
         let tenancy = host.filter(|_| active).map(|node| self.tenancy(&pod, node));
@@ -299,4 +301,9 @@ fn images(nodes: &[Rc<Node>]) -> FxHashMap<Name, Image> {
         }
     }
     images
+}
+
+fn schedulers_at_work(cluster: &Cluster) -> Vec<Name> {
+    let placed = cluster.pods.iter().filter(|pod| pod.meta.live && pod.node_name.is_some());
+    placed.filter_map(|pod| pod.scheduler).collect::<FxHashSet<_>>().into_iter().collect()
 }

@@ -8,11 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Extent, Question, Session, version};
 use crate::explain::fix::{Draft, changed_world};
-use crate::explain::{Case, Examiner, Outcome, Source, Subject, WhatIf, judge, subjects, write_out_waived};
+use crate::explain::{Case, Examiner, Likeness, Outcome, Source, Subject, WhatIf, judge, subjects, write_out_waived};
 use crate::input::Note;
 use crate::limits;
 use crate::model::*;
-use crate::render::{Diagnosis, Matrix, NOT_EXAMINED, Report, Timings, cause_key, manifest, matrix};
+use crate::render::{Diagnosis, Matrix, Report, Timings, manifest, matrix};
 use crate::scheduler::World;
 
 /// Beyond this many node verdicts in all, only the leaders of each cause list their nodes.
@@ -21,7 +21,7 @@ const MOST_NODE_VERDICTS: usize = 20_000;
 struct Entry {
     subject: Subject,
     diagnosis: Diagnosis,
-    key: String,
+    key: Likeness,
     rank: Rank,
 }
 
@@ -184,7 +184,7 @@ impl Session {
             if question.what_if.is_empty() {
                 self.add_fixes(&world, &case, &reading.notes, diagnosis);
             }
-            reading.cluster_flags(case.pod().meta.at).into_iter().for_each(|flags| diagnosis.aim_commands(flags));
+            reading.invocation(case.pod().meta.at).into_iter().for_each(|flags| diagnosis.aim_commands(flags));
             if question.had_context {
                 diagnosis.recall_context();
             }
@@ -265,9 +265,7 @@ fn survey(
         if let Some(twin) =
             signature.as_ref().and_then(|signature| twins.get(signature)).map(|&position: &usize| &entries[position])
         {
-            let mut diagnosis = Diagnosis { subject: subject.id.to_string(), ..twin.diagnosis.clone() };
-            let (theirs, own) = (crate::quote::code(twin.subject.id.name), crate::quote::code(subject.id.name));
-            diagnosis.findings.iter_mut().for_each(|finding| finding.text = finding.text.replace(&theirs, &own));
+            let diagnosis = Diagnosis { subject: subject.id.to_string(), ..twin.diagnosis.clone() };
             entries.push(Entry { subject: *subject, diagnosis, key: twin.key.clone(), rank: twin.rank });
             continue;
         }
@@ -276,7 +274,7 @@ fn survey(
             entries.push(Entry {
                 subject: *subject,
                 diagnosis: Diagnosis::unexamined(subject),
-                key: String::new(),
+                key: Likeness::unexamined(),
                 rank: Rank::default(),
             });
             continue;
@@ -291,12 +289,7 @@ fn survey(
         if list_nodes {
             diagnosis.add_nodes(&case);
         }
-        entries.push(Entry {
-            subject: *subject,
-            key: cause_key(&case, &diagnosis.findings),
-            diagnosis,
-            rank: rank(&case),
-        });
+        entries.push(Entry { subject: *subject, key: Likeness::of(&case), diagnosis, rank: rank(&case) });
         only_case = (all.len() == 1).then_some(case);
     }
     sort(&mut entries);
@@ -305,7 +298,7 @@ fn survey(
 
 /// Among manifests of one rank, the cause that holds up the most comes first. Other forms keep the paste's order.
 fn sort(entries: &mut [Entry]) {
-    let mut sizes = FxHashMap::<String, usize>::default();
+    let mut sizes = FxHashMap::<Likeness, usize>::default();
     entries.iter().for_each(|entry| *sizes.entry(entry.key.clone()).or_default() += 1);
     entries.sort_by_cached_key(|entry| {
         let is_manifest = entry.rank.form.0 == Form::Manifest;

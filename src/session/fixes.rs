@@ -12,7 +12,6 @@ use crate::explain::fix::{
 };
 use crate::explain::{Case, Examiner, Outcome, Subject, twins};
 use crate::input::{EDITED_MARK, Note};
-use crate::limits;
 use crate::model::*;
 use crate::quote::argument;
 use crate::render::manifest::{

@@ -21,8 +21,7 @@ pub use sharing::{LinkOptions, Opened, Shared, is_link, open_link};
 
 use crate::explain::WhatIf;
 use crate::input::Reading;
-use crate::limits;
-use crate::model::{Place, Version};
+use crate::model::Version;
 use crate::scheduler::{NEWEST_CHECKED, Rules, World};
 
 /// Share links store this, so fields can be added but not renamed.

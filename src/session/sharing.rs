@@ -120,7 +120,7 @@ impl Session {
             extent: Some(extent).filter(|extent| extent.stuck > 1),
             pod: Some(case.subject.id.to_string()).filter(|id| !id.is_empty()),
             version: question.version.clone().or_else(|| Some(super::version(&reading, question).to_string())),
-            had_context: question.had_context || reading.cluster_flags(case.pod().meta.at).is_some(),
+            had_context: question.had_context || reading.invocation(case.pod().meta.at).is_some(),
             // A title is a sentence, in which names cannot be replaced for certain.
             tried: if options.anonymise { Vec::new() } else { question.tried.clone() },
             ..question.clone()

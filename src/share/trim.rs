@@ -128,6 +128,9 @@ fn fold_bystanders(world: &World, case: &Case, named: &[String], cluster: &mut C
     // A new node is modelled on one of its pool, with that node's DaemonSet pods.
     let models: Vec<_> =
         pools(case).into_iter().filter(|&node| case.outcome.is_blocked() && !case.is_unselected(node)).collect();
+    let is_proof = |other: &Rc<Pod>| other.meta.live && other.node_name.is_some() && other.scheduler == pod.scheduler;
+    let proof_of_scheduler =
+        world.cluster.pods.iter().position(is_proof).filter(|_| pod.scheduler_name() != DEFAULT_SCHEDULER);
     let matters = |position: usize, other: &Pod| {
         let is_namesake =
             other.id().name.starts_with(implied_workload(pod).1.as_str()) && other.id().namespace == pod.id().namespace;
@@ -138,6 +141,7 @@ fn fold_bystanders(world: &World, case: &Case, named: &[String], cluster: &mut C
             other.id().name.contains("scheduler") && case.outcome == crate::explain::Outcome::NotAttempted;
         let is_near = !many || world.host(position) == nearest;
         other.id() == case.subject.id
+            || proof_of_scheduler == Some(position)
             || keeps_twins && twins::are_twins(pod, other)
             || other.status.nominated_node.is_some()
             || named.contains(&other.id().to_string())

@@ -66,7 +66,7 @@ fn kubectl_dumps_give_the_same_answers() {
 
 #[test]
 fn streaming_a_dump_as_yaml_or_json_gives_the_same_answers() {
-    for (nth, (case, dump)) in dumps().enumerate() {
+    for (case, dump) in dumps() {
         let tree: Value = serde_yaml::from_str(dump).unwrap();
         let forms =
             [dump.to_owned(), serde_json::to_string_pretty(&tree).unwrap(), tree.to_string(), case.input.clone()];

@@ -193,7 +193,7 @@ fn typed_lists_of_a_cluster_dump_need_no_kind_on_their_items() {
     let nodes = r#"{"kind": "NodeList", "apiVersion": "v1", "items": [{"metadata": {"name": "n"}, "status": {"allocatable": {"pods": "9"}}}]}"#;
     let pods = r#"{"kind": "PodList", "apiVersion": "v1", "items": [{"metadata": {"name": "p"}, "spec": {"containers": [{"name": "c"}]}}]}"#;
     let report = from_bytes(format!("{nodes}\n{pods}\n").as_bytes()).explain(&whole());
-assert_eq!(report.diagnoses[0].outcome, Outcome::Schedulable);
+    assert_eq!(report.diagnoses[0].outcome, Outcome::Schedulable);
 }
 
 #[test]

@@ -5,7 +5,9 @@ use crate::support::*;
 const BASE: &str = "https://example.org/podfit/";
 
 fn share(text: &str, question: &Question, anonymise: bool) -> Shared {
-    Session::from_text(text).share(question, &LinkOptions { base: BASE.into(), anonymise, ..LinkOptions::default() }).unwrap()
+    Session::from_text(text)
+        .share(question, &LinkOptions { base: BASE.into(), anonymise, ..LinkOptions::default() })
+        .unwrap()
 }
 
 fn open(link: &str) -> Opened {
@@ -55,7 +57,8 @@ fn planted_secrets_reach_nothing_that_is_shared() {
     let text = read("tests/data/secrets.txt");
     assert!(text.matches("MARKER").count() >= 15);
     for question in [Question::default(), whole()] {
-        let Shared { link, contents, markdown, text, json, reply, faithful, untrimmed } = share(&text, &question, false);
+        let Shared { link, contents, markdown, text, json, reply, faithful, untrimmed } =
+            share(&text, &question, false);
         assert!(faithful && !untrimmed && contents.contains("cpu"));
         for shared in [open(&link).text, contents, markdown, text, json, reply] {
             assert!(!shared.to_uppercase().contains("MARKER") && !shared.contains("203.0.113"), "{shared}");

@@ -39,7 +39,12 @@ pub fn add(session: &mut Session, path: &Path, editable: bool) {
 fn add_folder(session: &mut Session, folder: &Path) {
     let is_repository = |entry: &walkdir::DirEntry| entry.file_name() == ".git";
     let mut has_manifests = false;
-    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(|entry| !is_repository(entry)) {
+    for entry in WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| !is_repository(entry))
+    {
         let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(folder), |entry| entry.path()).to_owned();
         let name = path.to_string_lossy();
         match entry {

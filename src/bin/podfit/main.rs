@@ -18,7 +18,9 @@ fn main() -> ExitCode {
         let mut out = stdout().lock();
         match out.write_all(output.as_bytes()).and_then(|()| out.flush()) {
             // A closed pipe is the reader's choice.
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("the output could not be written: {error}")),
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(format!("the output could not be written: {error}"))
+            }
             _ => Ok(status),
         }
     });
@@ -46,9 +48,11 @@ fn run(command: Command) -> Result<(String, Status), String> {
             check(&report, &question)?;
             let output = match () {
                 () if json => serde_json::to_string_pretty(&report).map_err(|error| error.to_string())? + "\n",
-                () if (markdown || reply) && report.diagnoses.is_empty() => report.headline.clone().unwrap_or_default() + "\n",
-() if markdown => share(&mut session, &report, &question, &sharing)?.markdown,
-() if reply => share(&mut session, &report, &question, &sharing)?.reply,
+                () if (markdown || reply) && report.diagnoses.is_empty() => {
+                    report.headline.clone().unwrap_or_default() + "\n"
+                }
+                () if markdown => share(&mut session, &report, &question, &sharing)?.markdown,
+                () if reply => share(&mut session, &report, &question, &sharing)?.reply,
                 () => report.to_text(
                     stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
                 ),
@@ -57,15 +61,16 @@ fn run(command: Command) -> Result<(String, Status), String> {
             std::mem::forget(session);
             Ok((output, report.status))
         }
-        Command::Fix { input, pick, options } => {
-            fix(input.as_deref().unwrap_or(Path::new("-")), pick.into(), options)
-        }
+        Command::Fix { input, pick, options } => fix(input.as_deref().unwrap_or(Path::new("-")), pick.into(), options),
         Command::Share { inputs, options, sharing } => {
             let (mut session, question) = ask(&inputs, options)?;
             let report = session.explain(&question);
-let link = share(&mut session, &report, &question, &sharing)?.link;
+            let link = share(&mut session, &report, &question, &sharing)?.link;
             if link.len() > LONG_LINK {
-                warn(&format!("this link has {} characters, and trackers may cut it; saved to a file, it opens by dropping it on the page", link.len()));
+                warn(&format!(
+                    "this link has {} characters, and trackers may cut it; saved to a file, it opens by dropping it on the page",
+                    link.len()
+                ));
             }
             Ok((link + "\n", Status::Fine))
         }
@@ -138,7 +143,10 @@ fn fix(path: &Path, pick: usize, options: Options) -> Result<(String, Status), S
         warn_of_unread(&report);
         return Err("a fix can be written only into one whole text file".into());
     }
-    let first = report.diagnoses.first().ok_or_else(|| format!("there is nothing to fix. {}", report.headline.clone().unwrap_or_default()))?;
+    let first = report
+        .diagnoses
+        .first()
+        .ok_or_else(|| format!("there is nothing to fix. {}", report.headline.clone().unwrap_or_default()))?;
     let fixed = session.fixed_text(&question, pick - 1).ok_or_else(|| {
         format!("there is no fix {pick}: {} {}, and {} were found", first.name(), first.verdict, first.fixes.len())
     })?;

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use crate::explain::growth::new_node;
 use crate::explain::{Source, Subject};
-use crate::limits;
 use crate::model::*;
 use crate::render::manifest::{Revision, Target};
 

@@ -107,7 +107,7 @@ pub fn remedies(case: &Case, taint: Taint, position: usize) -> Vec<Remedy> {
             ),
             tolerate(A_SAFEGUARD, "The pod then competes with the control plane."),
         ],
-        Purpose::Leaving => Vec::new(),
+        Purpose::Leaving | Purpose::SinglePod => Vec::new(),
         Purpose::Startup => {
             let title = format!("Get the agent running that lifts {} from {}", code(taint.key), code(node));
             vec![remove(A_NODE, title, "None. Removing the taint by hand would leave the node half set up.")]

@@ -6,16 +6,25 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use super::field::{Field, nearest};
 use crate::input::Severity;
 use crate::input::notes::{Harm, Notes};
-use crate::input::syntax::json;
-use crate::input::words::label_list;
+use crate::input::syntax::{Value, json};
+use crate::input::words::{label_list, manager};
 use crate::model::*;
 use crate::quote::code;
 
 pub fn meta(object: Field, form: Form) -> Meta {
     let (metadata, own) = (object.peek("metadata"), object.peek(OWN_KEY));
     let generated = || Some(name(metadata.peek("generateName").name_if_rendered()?.trim_end_matches('-')));
-    let own_name = metadata.peek("name").name_if_rendered().or_else(generated).unwrap_or_default();
+    // With its `name` left empty, a whole manifest is still no piece of another.
+    let is_blank = form == Form::Manifest && object.has("kind") && is_blank(metadata, "name");
+    let by_line = || is_blank.then(|| name(&format!("(line {})", object.at().line)));
+    let own_name = metadata.peek("name").name_if_rendered().or_else(generated).or_else(by_line).unwrap_or_default();
     let (pairs, readable) = object.notes.watch(|| labels(metadata.get("labels")));
+    let annotations =
+        metadata.peek("annotations").value.map_or(&[][..], Value::entries).iter().map(|entry| entry.0.as_ref());
+    let references = metadata.peek("ownerReferences").value.map_or(&[][..], Value::items);
+    let is_only_referred_to = !references.is_empty()
+        && references.iter().all(|own| own.get("controller").and_then(Value::text) != Some("true"));
+    let manager = manager(&pairs, annotations).or(is_only_referred_to.then_some(Manager::Operator));
     let whole = readable && !hides(object, "labels") && (form == Form::Manifest || metadata.has("labels"));
     Meta {
         id: Id::new(metadata.peek("namespace").name_if_rendered().unwrap_or_default(), own_name),
@@ -26,6 +35,8 @@ pub fn meta(object: Field, form: Form) -> Meta {
         deleting: metadata.peek("deletionTimestamp").exists(),
         damaged: !readable || own.get("damaged").flag(),
         definitive: form == Form::Manifest,
+        namespace_guessed: hides(object, "namespace"),
+        manager: MANAGERS.iter().find(|known| own.peek("manager").is(known.1)).map(|known| known.0).or(manager),
     }
 }
 
@@ -184,4 +195,9 @@ pub fn annotated_namespace(
         default_tolerations: listed(DEFAULT_TOLERATIONS_ANNOTATION),
         allowed_tolerations: listed(TOLERATIONS_WHITELIST_ANNOTATION),
     }
+}
+
+/// The key is there, with nothing after it.
+pub fn is_blank(map: Field, key: &'static str) -> bool {
+    map.has(key) && (!map.peek(key).exists() || map.peek(key).is(""))
 }

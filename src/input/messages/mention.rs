@@ -22,8 +22,10 @@ pub fn pod(line: &Line) -> Option<Id> {
 }
 
 pub fn namespace(line: &Line) -> Option<Name> {
-    let (_, rest) = line.head().split_once(" --namespace").or_else(|| line.head().split_once(" -n "))?;
-    rest.split([' ', '=']).find(|word| !word.is_empty()).filter(|word| is_name(word)).map(name)
+    let text = Some(line.head()).filter(|text| text.contains(" -n") || text.contains(" --namespace"))?;
+    let found =
+        pattern!(r#"(?: --namespace[ =]+| -n[ =]+|(?:helm|kubectl)\b.* -n)["']?([a-z0-9-]+)"#).captures(text)?;
+    Some(name(&found[1])).filter(|own| is_name(own))
 }
 
 /// An autoscaler's log may list pods by name alone, on the line after their count.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::input::Severity;
 use crate::input::notes::Notes;
@@ -11,7 +11,11 @@ use crate::model::*;
 use crate::quote::code;
 
 pub fn merge(found: Found, notes: &Notes, guesses: &mut Vec<String>) -> Cluster {
-    let Found { mut cluster, mut claims, volumes, mentioned_namespaces } = found;
+    let Found { mut cluster, mut claims, mut volumes, custom_templates, mentioned_namespaces, .. } = found;
+    // In a dump, the pods that an operator made are there to speak for themselves.
+    if !cluster.is_dump() {
+        cluster.pods.extend(custom_templates);
+    }
     let stored = claims.iter().map(|claim| claim.meta.id).chain(volumes.iter().filter_map(|volume| volume.claim));
     let quotas = cluster.policies.quotas.iter().map(|quota| quota.meta.id);
     let stored = stored
@@ -43,6 +47,14 @@ pub fn merge(found: Found, notes: &Notes, guesses: &mut Vec<String>) -> Cluster 
     policies.limit_ranges = fold(std::mem::take(&mut policies.limit_ranges), |range| &range.meta, notes, |_, _| {});
     policies.budgets = fold(std::mem::take(&mut policies.budgets), |budget| &budget.meta, notes, |_, _| {});
     cluster.devices.slices = fold(cluster.devices.slices, |slice| &slice.meta, notes, |_, _| {});
+    // Applying a manifest leaves what the volume controller has written.
+    let is_bound = |phase: Option<Name>| phase.is_some_and(|phase| phase == "Bound");
+    let bound_claims = claims.iter().filter(|claim| is_bound(claim.phase)).map(|claim| &claim.meta);
+    let bound_volumes = volumes.iter().filter(|volume| is_bound(volume.phase)).map(|volume| &volume.meta);
+    let bound: FxHashSet<_> =
+        bound_claims.chain(bound_volumes).filter(|meta| meta.definitive).map(|meta| meta.id).collect();
+    claims.retain(|claim| claim.phase.is_some() || !bound.contains(&claim.meta.id));
+    volumes.retain(|volume| volume.phase.is_some() || !bound.contains(&volume.meta.id));
     let claims = fold(claims, |claim| &claim.meta, notes, |kept, other| add_claim(kept, &other));
     cluster.storage.claims.extend(claims.into_iter().rev().map(|claim| (claim.meta.id, claim)));
     let volumes = fold(volumes, |volume| &volume.meta, notes, |kept, other| kept.claim = kept.claim.or(other.claim));
@@ -76,7 +88,10 @@ fn settle_namespaces(
     // A release's pods are named after it, and so, often, is its namespace.
     let first_waiting = cluster.pods.iter().find(|pod| !pod.is_placed() && !has_manifests).map(|pod| pod.id().name);
     let is_namesake = |space: &&Name| first_waiting.is_some_and(|own| own.starts_with(&format!("{space}-")));
-    let guess = mentioned.iter().find(is_namesake).copied().unwrap_or_else(|| name("default"));
+    let mut own = mentioned.iter().filter(|space| **space != "kube-system");
+    let only = own.next().filter(|first| own.all(|other| other == *first));
+    let guess = mentioned.iter().find(is_namesake).or(only).copied().unwrap_or_else(|| name("default"));
+    let is_guess = home.is_none();
     guesses.extend(
         (home.is_none() && !has_manifests && names_a_pod).then(|| format!("The namespace is {}.", code(guess))),
     );
@@ -102,6 +117,7 @@ fn settle_namespaces(
     };
     for pod in cluster.pods.iter_mut().filter(|pod| pod.id().namespace.is_empty()).map(Rc::make_mut) {
         settle(&mut pod.meta.id, pod.meta.form);
+        pod.meta.namespace_guessed = is_guess && pod.exists() && !by_name.contains_key(&pod.id().name);
     }
     for workload in cluster.workloads.iter_mut().map(Rc::make_mut) {
         if workload.meta.id.namespace.is_empty() {
@@ -133,7 +149,7 @@ fn fold_by<T>(all: Vec<T>, key: impl Fn(&T) -> (u8, &Meta), notes: &Notes, add: 
             continue;
         };
         let earlier = key(kept).1;
-        if meta.definitive && earlier.definitive && meta.at.file == earlier.at.file {
+        if meta.definitive && earlier.definitive && meta.at.file == earlier.at.file && !(meta.live && earlier.live) {
             let text = format!("{} is also given at line {}. This later one is used.", code(meta.id), earlier.at.line);
             notes.add(Severity::Info, meta.at.first_line(), text);
         }
@@ -191,6 +207,8 @@ fn add_pod(kept: &mut Pod, other: &Pod, notes: &Notes) {
 pub fn fill_pod(pod: &mut Pod, from: &Pod) {
     pod.meta.labels.fill_from(from.labels());
     pod.owner = pod.owner.or(from.owner);
+    pod.meta.manager = pod.meta.manager.or(from.meta.manager);
+    pod.meta.namespace_guessed &= !from.meta.live || from.meta.namespace_guessed;
     pod.runtime_class = pod.runtime_class.or(from.runtime_class);
     pod.unsimulated.extend(&from.unsimulated);
     let hidden: Vec<_> = Aspect::ALL.iter().map(|entry| entry.0).filter(|&aspect| !pod.shown.has(aspect)).collect();

@@ -3,6 +3,7 @@
 mod merge;
 mod nodes;
 mod pieces;
+mod present;
 mod storage;
 
 use std::collections::BTreeMap;
@@ -22,27 +23,29 @@ pub struct Reading {
     pub guesses: Vec<String>,
     /// One of the files gave nothing at all.
     pub has_empty_file: bool,
-    pub cluster_flags: Vec<(Place, String)>,
+    pub invocations: Vec<(Place, Option<String>)>,
 }
 
 impl Reading {
-    /// The flags that chose the cluster of the command that printed this place.
-    pub fn cluster_flags(&self, at: Place) -> Option<&str> {
-        let (_, flags) = self.cluster_flags.iter().rfind(|(own, _)| own.file == at.file && own.line <= at.line)?;
-        Some(flags.as_str()).filter(|flags| !flags.is_empty())
+    /// How kubectl was called to print this place, if that chose its cluster.
+    pub fn invocation(&self, at: Place) -> Option<&str> {
+        self.invocations.iter().rfind(|(own, _)| own.file == at.file && own.line <= at.line)?.1.as_deref()
     }
 }
 
 pub fn resolve(sightings: Sightings) -> Reading {
-    let Sightings { mut found, notes, regions, unneeded, events_are_history, mentioned_pod, cluster_flags, .. } =
+    let Sightings { mut found, notes, regions, unneeded, events_are_history, mentioned_pod, invocations, .. } =
         sightings;
     if events_are_history {
         found.cluster.events.clear();
     }
     let mut guesses = Vec::new();
+    let listings = std::mem::take(&mut found.pod_listings);
     let mut cluster = merge::merge(found, &notes, &mut guesses);
+    present::drop_history(&mut cluster, &listings);
+    present::mark_pods_on_dead_nodes(&mut cluster);
     pieces::attach(&mut cluster, mentioned_pod, &notes, &mut guesses);
     let (notes, unread) = notes.finish();
     cluster.unread.extend(unread);
-    Reading { cluster, notes, regions, unneeded, guesses, has_empty_file: false, cluster_flags }
+    Reading { cluster, notes, regions, unneeded, guesses, has_empty_file: false, invocations }
 }

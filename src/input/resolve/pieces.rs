@@ -130,11 +130,11 @@ fn workload_pieces(cluster: &mut Cluster, main: Option<Id>) {
 
 /// Returns the main pod, which has no name if the paste gives none.
 fn pod_pieces(cluster: &mut Cluster, main: Option<Id>, guesses: &mut Vec<String>) -> Option<Id> {
-    let is_piece = |pod: &Rc<Pod>| {
+    let is_loose = |pod: &Rc<Pod>| {
         let parent = main.is_some_and(|main| main != pod.id() && main.name.starts_with(pod.id().name.as_str()));
         pod.id().name.is_empty() && !pod.is_placed() || pod.meta.form == Form::Fragment && parent
     };
-    let mut pieces: Vec<_> = cluster.pods.extract_if(.., |pod| is_piece(pod)).collect();
+    let mut pieces: Vec<_> = cluster.pods.extract_if(.., |pod| is_loose(pod)).collect();
     pieces.sort_by_cached_key(|piece| std::cmp::Reverse(piece.meta.form));
     let loose = cluster.events.iter().find(|event| is_about_a_pod(event) && event.about.name.is_empty());
     let templates = main_workload(cluster);

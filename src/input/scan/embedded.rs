@@ -1,6 +1,5 @@
 //! YAML and JSON in the middle of other text.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
@@ -9,7 +8,7 @@ use crate::input::Sightings;
 use crate::input::fields::field::UNRENDERED;
 use crate::input::formats::manifest;
 use crate::input::segment::command::Command;
-use crate::input::segment::lines::{Line, indent};
+use crate::input::segment::lines::Line;
 use crate::input::syntax::{SyntaxError, json, yaml};
 use crate::input::words::{key_of, pattern};
 use crate::limits;

@@ -67,7 +67,7 @@ impl Blocks {
             into.events_are_history |= memchr::memmem::find(text.as_bytes(), EDITED_MARK.as_bytes()).is_some();
         }
         match block {
-            Block::Separator => *scanner = Scanner::default(),
+            Block::Separator => scanner.start_document(),
             Block::Text(text) => self.text(text, at),
             _ if scanner.thread.is_in_bystander => {}
             Block::ListStart(kind) => (*list, into.has_objects) = (List::new(kind, *implied), true),

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{embedded, jsonpath};
 use crate::input::formats::{describe, table};
 use crate::input::messages::{mention, rows, signals};
+use crate::input::segment::aim::kubeconfig_variable;
 use crate::input::segment::command::Command;
 use crate::input::segment::header::Header;
 use crate::input::segment::lines::Line;
@@ -23,9 +24,15 @@ pub struct Scanner {
     pub thread: Thread,
     /// Lines before this one are known not to be YAML or JSON of any use.
     plain_until: usize,
+    exported_kubeconfig: Option<String>,
 }
 
 impl Scanner {
+    /// Forgets all but what the shell remembers.
+    pub fn start_document(&mut self) {
+        *self = Self { exported_kubeconfig: self.exported_kubeconfig.take(), ..Self::default() };
+    }
+
     pub fn scan(&mut self, lines: &[Line], into: &mut Sightings) {
         let mut position = self.thread.rest_of_bystander(lines);
         self.plain_until = 0;
@@ -74,16 +81,23 @@ impl Scanner {
             into.found.cluster.server_version = Some(version);
             return Some((1, name("version")));
         }
-        if let Some(command) =
+        if let Some(path) = line.head().split_once("export ").and_then(|(_, rest)| kubeconfig_variable(rest)) {
+            self.exported_kubeconfig = Some(path);
+        }
+        if let Some(mut command) =
             Command::parse(line.head(), line.at).filter(|_| signals::recognise(line.head(), line.at).is_none())
         {
             into.mentioned_pod =
                 into.mentioned_pod.or(command.target("Pod").filter(|id| !id.name.is_empty() && command.verb == "run"));
-            into.cluster_flags.push((line.at, command.cluster_flags.join(" ")));
+            command.aim.kubeconfig_variable = command.aim.kubeconfig_variable.or(self.exported_kubeconfig.clone());
+            into.invocations.push((line.at, command.aim.invocation()));
+            into.found.pod_listings.extend(command.listed_namespace());
+            into.found.mentioned_namespaces.extend(Some(command.id.namespace).filter(|own| !own.is_empty()));
             (self.command, self.header) = (command, Header::default());
             return Some((1, name("command")));
         }
         if line.is_prompt() {
+            into.found.mentioned_namespaces.extend(mention::namespace(line));
             (self.command, self.header) = Default::default();
             return Some((1, Name::default()));
         }

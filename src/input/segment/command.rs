@@ -1,11 +1,11 @@
 //! A command line tells what the output below it is, and often holds the only name and namespace.
 
+use super::aim::Aim;
 use crate::input::words::{is_name, kind_named, label_list};
 use crate::model::*;
-use crate::quote::argument;
 
 const PROGRAMS: [&str; 6] = ["kubectl", "oc", "k", "kc", "kubectl.exe", "microk8s.kubectl"];
-const FLAGS_WITH_VALUE: [&str; 14] = [
+const FLAGS_WITH_VALUE: [&str; 12] = [
     "-n",
     "--namespace",
     "-l",
@@ -14,8 +14,6 @@ const FLAGS_WITH_VALUE: [&str; 14] = [
     "--label-columns",
     "-o",
     "--output",
-    "--context",
-    "--kubeconfig",
     "-f",
     "--field-selector",
     "--sort-by",
@@ -31,8 +29,7 @@ pub struct Command {
     pub id: Id,
     pub selector: Vec<Label>,
     pub label_columns: Vec<Name>,
-    /// `--context` and `--kubeconfig`, ready for a shell.
-    pub cluster_flags: Vec<String>,
+    pub aim: Aim,
     /// Header and path of each custom column.
     pub custom_columns: Vec<(String, String)>,
 }
@@ -45,7 +42,18 @@ impl Command {
         } else {
             self.id
         };
-        (self.kind == kind).then_some(id)
+        let only_namespace = self.kind.is_empty() && !id.namespace.is_empty();
+        (self.kind == kind).then_some(id).or(only_namespace.then(|| id.sibling(Name::default())))
+    }
+
+    /// If it lists every pod of a namespace, that namespace; the empty name stands for all.
+    pub fn listed_namespace(&self) -> Option<Name> {
+        let is_whole = self.verb == "get"
+            && self.kind == "Pod"
+            && self.id.name.is_empty()
+            && ["|", " -l", "selector"].iter().all(|filter| !self.text.contains(filter));
+        let is_everywhere = self.text.split(' ').any(|word| word == "-A" || word == "--all-namespaces");
+        (is_whole && (is_everywhere || !self.id.namespace.is_empty())).then_some(self.id.namespace)
     }
 
     pub fn parse(line: &str, at: Place) -> Option<Self> {
@@ -53,8 +61,9 @@ impl Command {
             line.split_whitespace().map(|word| word.rsplit(['$', '#', '>', '`', '/', '❯', '%']).next().unwrap_or(word));
         let position = words.take(40).position(|word| PROGRAMS.contains(&word))?;
         let start = line.split_whitespace().nth(position)?;
-        let tail = line[start.as_ptr().addr() - line.as_ptr().addr() + start.len()..].split('`').next()?;
-        let mut command = Self { text: tail.to_owned(), ..Self::default() };
+        let (before, after) = line.split_at(start.as_ptr().addr() - line.as_ptr().addr() + start.len());
+        let (aim, tail) = Aim::parse(before, after.split('`').next()?);
+        let mut command = Self { aim, text: tail.clone(), ..Self::default() };
         let mut words = tail.split(['|', ';']).next()?.split_whitespace().map(|word| word.trim_matches(['\'', '"']));
         let mut operands = Vec::new();
         while let Some(word) = words.next() {
@@ -91,10 +100,7 @@ impl Command {
             "-l" | "--selector" if !value.contains(['!', '(']) && value.contains('=') => {
                 self.selector = label_list(&value.replace("==", "="), at);
             }
-            // A variable or a tilde would lose its meaning inside quotes.
-            "--context" | "--kubeconfig" if !value.is_empty() && !value.contains(['$', '~']) => {
-                self.cluster_flags.push(format!("{flag} {}", argument(value)))
-            }
+
             "-L" | "--label-columns" => self.label_columns.extend(value.split(',').map(name)),
             _ => {
                 let Some(columns) =

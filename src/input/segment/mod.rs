@@ -1,5 +1,6 @@
 //! Cuts text into blocks, and a block into lines with their wrapping taken off.
 
+pub mod aim;
 mod anchors;
 pub mod blocks;
 pub mod command;

@@ -129,6 +129,19 @@ impl<'a> Value<'a> {
         if let Data::List(items) = &self.data { items } else { &[] }
     }
 
+    pub fn to_static(&self) -> Value<'static> {
+        let data = match &self.data {
+            Data::Null => Data::Null,
+            Data::Text(text) => Data::Text(text.to_string().into()),
+            Data::Plain(text) => Data::Plain(text.to_string().into()),
+            Data::List(items) => Data::List(items.iter().map(Self::to_static).collect()),
+            Data::Map(entries) => {
+                Data::Map(entries.iter().map(|(key, value)| (key.to_string().into(), value.to_static())).collect())
+            }
+        };
+        Value { data, at: self.at, block: self.block }
+    }
+
     pub fn into_last_item(self) -> Option<Self> {
         if let Data::List(mut items) = self.data { items.pop() } else { None }
     }

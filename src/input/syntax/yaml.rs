@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span, StrInput};
+use serde::de::IgnoredAny;
 
-use super::{Data, SyntaxError, Value};
+use super::{Data, SyntaxError, Value, indentation};
 use crate::limits;
 use crate::model::Place;
 
@@ -16,6 +17,43 @@ pub fn parse(text: &str, start: Place) -> Result<Value<'_>, SyntaxError> {
 
 /// The first `borrowed_lines` come from elsewhere, and take no room in the input.
 pub fn parse_after(text: &str, borrowed_lines: usize, start: Place) -> Result<Value<'_>, SyntaxError> {
+    parse_strictly(text, borrowed_lines, start).or_else(|error| parse_as_kubectl(text, borrowed_lines, start, error))
+}
+
+/// kubectl's parser, like libyaml, lets a quoted string or a bracketed list go on at any indentation. Indenting those
+/// lines changes nothing in their meaning.
+fn parse_as_kubectl(
+    text: &str,
+    borrowed_lines: usize,
+    start: Place,
+    first: SyntaxError,
+) -> Result<Value<'static>, SyntaxError> {
+    let is_about_indentation = |error: &SyntaxError| error.problem.starts_with("invalid indentation");
+    if !is_about_indentation(&first)
+        || text.len() > limits::EDITOR_BYTES
+        || serde_yaml::from_str::<IgnoredAny>(text).is_err()
+    {
+        return Err(first);
+    }
+    let mut lines: Vec<_> = text.lines().map(String::from).collect();
+    let margin = " ".repeat(lines.iter().map(|line| indentation(line)).max().unwrap_or(0) + 2);
+    for _ in 0..limits::REINDENTED_LINES {
+        let error = match parse_strictly(&lines.join("\n"), borrowed_lines, start) {
+            Ok(value) => return Ok(value.to_static()),
+            Err(error) => error,
+        };
+        // The error is placed at the line itself, or at the start of the string that runs over it.
+        let from = (error.at.line - start.line) as usize + borrowed_lines;
+        let from = from + usize::from(error.problem.contains("quoted"));
+        match lines.iter_mut().skip(from).find(|line| !line.trim().is_empty() && !line.starts_with(&margin)) {
+            Some(line) if is_about_indentation(&error) => line.insert_str(0, &margin),
+            _ => break,
+        }
+    }
+    Err(first)
+}
+
+fn parse_strictly(text: &str, borrowed_lines: usize, start: Place) -> Result<Value<'_>, SyntaxError> {
     let mut builder = Builder {
         parser: Parser::new_from_str(text),
         start,

@@ -59,6 +59,11 @@ pub fn all(cluster: &Cluster) -> Vec<Value> {
             special("ResourceClaimTemplate", &t.meta, t.unsimulated, json!({"spec": {"spec": device_spec(t)}}))
         }),
     );
+    all.extend(
+        cluster
+            .worst_unread()
+            .map(|unread| map! { "kind" => UNREAD_KIND, "mayHoldNodes" => unread.may_hold == MayHold::Anything }),
+    );
     all.extend(cluster.node_pools.iter().map(node_pool).chain(cluster.config.iter().map(config)));
     all
 }
@@ -69,7 +74,7 @@ fn plain(api: &str, kind: &str, meta: &Meta, body: Value) -> Value {
 }
 
 fn unlabelled(meta: &Meta) -> Meta {
-    Meta { labels: Labels::whole(Vec::new()), live: false, ..meta.clone() }
+    Meta { labels: Labels::whole(Vec::new()), live: false, manager: None, ..meta.clone() }
 }
 
 fn hidden(parts: &[(bool, &'static str)]) -> Vec<&'static str> {

@@ -76,11 +76,15 @@ pub fn manifest(api: &str, kind: &str, meta: &Meta, extra: Extra, body: Value) -
         "ownerReferences" => owner,
         "deletionTimestamp" => meta.deleting.then_some("2000-01-01T00:00:00Z"),
     };
-    let hidden: Vec<_> = (!meta.labels.whole).then_some("labels").into_iter().chain(extra.hidden).collect();
+    let hidden: Vec<_> = (!meta.labels.whole)
+        .then_some("labels")
+        .into_iter()
+        .chain(meta.namespace_guessed.then_some("namespace"))
+        .chain(extra.hidden)
+        .collect();
     let form = FORMS.iter().find(|known| known.0 == meta.form && meta.form != Form::Manifest).map(|known| known.1);
     let absent = if meta.labels.whole { Value::Null } else { names(&meta.labels.absent) };
-    let own =
-        map! { "form" => form, "live" => meta.live, "damaged" => meta.damaged, "hidden" => hidden, "absent" => absent };
+    let own = map! { "form" => form, "live" => meta.live, "damaged" => meta.damaged, "hidden" => hidden, "absent" => absent, "manager" => MANAGERS.iter().find(|known| Some(known.0) == meta.manager).map(|known| known.1) };
     joined([
         map! { "apiVersion" => api, "kind" => kind, "metadata" => metadata },
         body,

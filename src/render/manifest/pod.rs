@@ -160,16 +160,23 @@ pub fn workload(workload: &Workload) -> Value {
             Some(plain) if kind == WorkloadKind::ReplicationController => Some(labels(&plain.labels)),
             other => selector(other),
         },
-        "strategy" => map! {
-            "type" => strategy.at.is_known().then_some(if strategy.recreate { "Recreate" } else { "RollingUpdate" }),
-            "rollingUpdate" => map! { "maxSurge" => portion(strategy.max_surge), "maxUnavailable" => portion(strategy.max_unavailable) },
+        if kind == WorkloadKind::Deployment { "strategy" } else { "updateStrategy" } => map! {
+            "type" => strategy.at.is_known().then_some(if strategy.recreate { "Recreate" } else if strategy.on_delete { "OnDelete" } else { "RollingUpdate" }),
+            "rollingUpdate" => map! {
+                "maxSurge" => portion(strategy.max_surge),
+                "maxUnavailable" => portion(strategy.max_unavailable),
+                "partition" => (strategy.partition > 0).then_some(strategy.partition),
+            },
         },
-        "ordinals" => (workload.first_ordinal > 0).then(|| json!({"start": workload.first_ordinal})),
+        "podManagementPolicy" => workload.parallel.then_some("Parallel"),
+        "manualSelector" => workload.manual_selector,"ordinals" => (workload.first_ordinal > 0).then(|| json!({"start": workload.first_ordinal})),
         "template" => template,
         "volumeClaimTemplates" => list(&workload.claim_templates, claim),
     };
     let spec = if kind == WorkloadKind::CronJob { json!({"jobTemplate": {"spec": spec}}) } else { spec };
-    let body = map! { "spec" => spec, "status" => workload.settled.then(|| json!({"replicas": workload.replicas.unwrap_or(1)})) };
+    let spec = joined([spec, map! { if is_job { "suspend" } else { "paused" } => workload.paused }]);
+    let status = map! { "replicas" => workload.settled.then(|| workload.replicas.unwrap_or(1)), "succeeded" => workload.has_progress.then_some(1) };
+    let body = map! { "spec" => spec, "status" => status };
     manifest(
         kind.api_version(),
         kind.as_str(),

@@ -1,8 +1,9 @@
 //! What to try when the input shows too little for a checked fix.
 
-use crate::explain::{Case, Cause};
-use crate::model::{Reason, Resource};
+use crate::explain::{Case, Cause, Conflict};
+use crate::model::{Reason, Resource, *};
 use crate::render::Finding;
+use crate::scheduler::Demand;
 
 /// The release from which cloud disks can wait for their first consumer.
 const FIRST_WITH_LATE_BINDING: u16 = 12;
@@ -24,6 +25,9 @@ pub fn advice(case: &Case, cause: &Finding) -> Option<String> {
         }
         "namespace-node-selector" if matches!(case.causes.first(), Some(Cause::Reported(_))) => {
             "Change the namespace's selector or use another namespace, and then create the pod again."
+        }
+        "taint" if blames_a_closed_node(case) => {
+            "The pod needs another node: those cannot take it, with or without a toleration."
         }
         "taint" => {
             "Give the pod a toleration if it is meant for those nodes. Otherwise it needs a node without that taint."
@@ -62,4 +66,15 @@ pub fn advice(case: &Case, cause: &Finding) -> Option<String> {
         _ => return None,
     };
     Some(text.into())
+}
+
+fn blames_a_closed_node(case: &Case) -> bool {
+    let key = match case.causes.first() {
+        Some(Cause::Reported(tally)) => Some(tally.detail),
+        Some(&Cause::Conflict(Conflict { blocker: column, .. }) | &Cause::Suspect(column)) => {
+            if let Demand::Tolerate(taint) = case.attempt.columns[column].demand { Some(taint.key) } else { None }
+        }
+        _ => None,
+    };
+    key.is_some_and(|key| matches!(Purpose::of(&key), Purpose::Leaving | Purpose::SinglePod | Purpose::Startup))
 }

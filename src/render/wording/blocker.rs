@@ -185,8 +185,10 @@ pub fn taint_advice(key: &str) -> &'static str {
         Purpose::Startup => {
             "An agent or cloud controller lifts that taint once it has set the node up, so check that it runs."
         }
-        Purpose::Leaving => "That taint means the node is being removed.",
-        Purpose::Reserved if key == "eks.amazonaws.com/compute-type" => {
+        Purpose::Leaving => {
+            "That taint means the node is going away or is switched off, so neither tolerating it nor removing it helps."
+        }
+        Purpose::SinglePod => {
             "A Fargate node serves only the pod that it was made for, so do not tolerate that taint: create the pod again under a Fargate profile that matches it, or add a node group."
         }
         Purpose::Reserved => "",

@@ -31,7 +31,7 @@ pub use demand::{UNSEEN_RULES, code_of, has, label, place_of, rule_of, wants};
 pub use missing::missing;
 pub use mistake::{is_draft, mistakes, refused_line};
 use rustc_hash::FxHashSet;
-pub use summary::{cause_key, summary};
+pub use summary::summary;
 pub use topics::{score_name, score_reason, terms};
 pub use workload::capacity;
 
@@ -169,6 +169,7 @@ pub fn verdict(case: &Case) -> String {
         }
         (Outcome::NotCreated, None) => "is refused before scheduling".into(),
         (Outcome::NotAttempted, _) => "is not being scheduled".into(),
+        (Outcome::Unknown, _) if matches!(case.causes[..], [Cause::OnDeadNode]) => "is on a node that is down".into(),
         (Outcome::AlreadyScheduled, _) => "already has a node".into(),
         (Outcome::Unknown, _) if has_only_a_slip(case) => "probably has the wrong unit in a request".into(),
         (Outcome::Unknown, _) if lacks_only_nodes(case) => "looks right so far".into(),
@@ -191,6 +192,7 @@ pub fn findings(case: &Case) -> Vec<Finding> {
             Cause::Unsure(doubt) => unsure(*doubt),
             Cause::Undecided => missing::undecided(case),
             Cause::Placed => standing::placed(case),
+            Cause::OnDeadNode => standing::on_dead_node(case),
             Cause::Gated => standing::gated(case),
             Cause::NoScheduler => standing::no_scheduler(case),
             Cause::NoNodes => standing::no_nodes(case),
@@ -211,6 +213,7 @@ pub fn findings(case: &Case) -> Vec<Finding> {
         first.text.insert_str(0, &opening);
     }
     if case.outcome != Outcome::AlreadyScheduled {
+        findings.extend(standing::replaced(case));
         findings.extend(preemption(case));
         findings.extend(workload::stuck_rollout(case));
         // Where nothing else is known, a slip in a unit is the news.

@@ -17,6 +17,14 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
     let largest = nodes.iter().map(|&node| allocatable(node)).max();
     let roomiest = nodes.iter().copied().rev().max_by_key(|&node| world.free(node, resource));
     let total = nodes.iter().map(|&node| world.free(node, resource)).fold(0, i64::saturating_add);
+    let withheld = |&node: &usize| {
+        let has = world.node(node).capacity.get(resource).filter(|has| !has.is_zero() && allocatable(node) == 0)?;
+        Some(format!(
+            "{} has a capacity of {has}, but 0 is allocatable: its device plugin is down, or reports the devices as unhealthy.",
+            node_names(case, &[node])
+        ))
+    };
+    let broken = nodes.iter().find_map(withheld);
     let found = match largest.zip(roomiest) {
         None => String::new(),
         Some((_, node)) if resource == Resource::Pods => {
@@ -26,21 +34,15 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
                 allocatable(node)
             )];
         }
-        Some((0, _)) => match nodes
-            .iter()
-            .find_map(|&node| Some((node, world.node(node).capacity.get(resource).filter(|has| !has.is_zero())?)))
-        {
-            Some((node, has)) => format!(
-                "{} has a capacity of {has}, but 0 is allocatable: its device plugin is down, or reports the devices as unhealthy.",
-                node_names(case, &[node])
-            ),
-            None if resource.is_extended() => {
+        Some((0, _)) => match () {
+            () if broken.is_some() => String::new(),
+            () if resource.is_extended() => {
                 format!("No node{among} has any allocatable. A device plugin must run on the node to advertise it.")
             }
-            None if resource.is_hugepages() => format!(
+            () if resource.is_hugepages() => format!(
                 "No node{among} has any allocatable. Huge pages must be reserved on the node, and its kubelet restarted."
             ),
-            None => format!("No node{among} has any allocatable."),
+            () => format!("No node{among} has any allocatable."),
         },
         Some((largest, _)) if asked > largest => format!(
             "That is more than any node{among} has, even empty: the largest has {} allocatable.",
@@ -106,6 +108,7 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
     });
     [wants(case, &blocked.column.demand), found]
         .into_iter()
+        .chain(broken)
         .chain(slip)
         .chain(from_limit)
         .chain(idle)

@@ -1,7 +1,7 @@
 //! Pending for reasons other than the filters.
 
 use super::{finding, listed};
-use crate::explain::Case;
+use crate::explain::{Case, twins};
 use crate::model::*;
 use crate::quote::code;
 use crate::render::Finding;
@@ -85,7 +85,8 @@ pub fn gated(case: &Case) -> Finding {
 
 pub fn no_scheduler(case: &Case) -> Finding {
     let (pod, scheduler) = (case.pod(), case.pod().scheduler_name());
-    let who = if pod.id().name.is_empty() { "the pod".into() } else { code(pod.id().name) };
+    // What is said of one replica is said of all.
+    let who = if pod.id().name.is_empty() || twins::waiting(case) > 1 { "the pod".into() } else { code(pod.id().name) };
     let unseen = pod
         .status
         .never_attempted
@@ -148,4 +149,22 @@ pub fn no_nodes(case: &Case) -> Finding {
 pub fn no_eligible_node() -> Finding {
     let text = "The DaemonSet's selector and tolerations leave no node, so it creates no pod.";
     finding("node-selector", [text.into()], [])
+}
+
+pub fn on_dead_node(case: &Case) -> Finding {
+    let text = format!(
+        "Its node {} is down. A StatefulSet makes no replacement until that node is back, is deleted, or has the taint `node.kubernetes.io/out-of-service`.",
+        code(case.pod().node_name.unwrap_or_default())
+    );
+    finding("node-not-ready", [text], [case.pod().meta.at.first_line()])
+}
+
+/// For a pod on a node that is down, the rest of the answer is about its replacement.
+pub fn replaced(case: &Case) -> Option<Finding> {
+    let own = case.subject.written(&case.world.cluster).filter(|pod| pod.status.node_is_down && pod.awaits_node())?;
+    let text = format!(
+        "This pod is on {}, which is down, so it serves nothing and will be evicted. The answer is about its replacement.",
+        code(own.node_name?)
+    );
+    Some(finding("node-not-ready", [text], [own.meta.at.first_line()]))
 }

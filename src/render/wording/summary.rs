@@ -8,7 +8,6 @@ use crate::explain::twins::Room;
 use crate::explain::{Case, Cause, Conflict};
 use crate::model::*;
 use crate::quote::code;
-use crate::render::Finding;
 use crate::scheduler::Demand;
 
 /// `None` where the first finding says it best.
@@ -47,25 +46,4 @@ fn of_conflict(case: &Case, conflict: &Conflict) -> Option<String> {
         },
         _ => return None,
     })
-}
-
-/// Subjects with the same key are stuck for the same reason.
-pub fn cause_key(case: &Case, findings: &[Finding]) -> String {
-    let detail = match case.causes.first() {
-        Some(Cause::Conflict(conflict)) => match &case.attempt.columns[conflict.blocker].demand {
-            Demand::Label(label) => label.to_string(),
-            demand if demand.key().contains("volume") || demand.key().starts_with("claim") => String::new(),
-            demand => demand.key(),
-        },
-        Some(Cause::Reported(tally)) => tally.words.clone(),
-        Some(Cause::Fits) => case
-            .pod()
-            .owner
-            .filter(|_| case.subject.kind == "Pod")
-            .map_or(case.subject.id, |owner| case.subject.id.sibling(owner.name))
-            .to_string(),
-        _ => String::new(),
-    };
-    let code = findings.first().map_or("", |finding| &finding.code);
-    format!("{:?} {code} {detail} {}", case.outcome, summary(case).unwrap_or_default())
 }

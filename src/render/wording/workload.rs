@@ -7,7 +7,6 @@ use crate::explain::capacity::copies;
 use crate::explain::fix::near_miss;
 use crate::explain::growth::{Growth, growth, unknown_volume_limits};
 use crate::explain::{Case, Outcome, Placement, nearest_nodes, twins};
-use crate::limits;
 use crate::quote::code;
 use crate::render::Finding;
 use crate::scheduler::Demand;

@@ -13,7 +13,7 @@ use crate::input::segment::command::Command;
 use crate::input::segment::header::Header;
 use crate::input::segment::lines::Line;
 use crate::input::sightings::Found;
-use crate::input::words::{is_name, label_list};
+use crate::input::words::{is_name, label_list, manager};
 use crate::model::*;
 
 const COMMON: &[&str] =
@@ -29,6 +29,10 @@ const KINDS: [(&str, &[&str]); 7] = [
             "RollingUpdateStrategy",
             "Pods Status",
             "Parallelism",
+            "Concurrency Policy",
+            "Suspend",
+            "Update Strategy",
+            "Partition",
             "Desired Number of Nodes Scheduled",
             "Volume Claims",
         ],
@@ -116,14 +120,24 @@ fn is_nested(title: &str, section: &Section, line: &Line) -> bool {
         ) => true,
         ("Volume Claims", "Name" | "StorageClass" | "Labels" | "Annotations" | "Capacity" | "Access Modes") => true,
         ("Conditions", "Status") => true,
+        (_, "Name") => section.entries.iter().any(|entry| entry.0 == "Resource Quotas"),
         _ => false,
     }
 }
 
 fn split<'a>(lines: &'a [Line<'a>]) -> Description<'a> {
     let (mut sections, mut start, mut end) = (Vec::<Section>::new(), 0, 0);
+    // Below these, the text is the user's own, and may look like anything.
+    let (free_text, mut free_below) = (["Environment:", "Command:", "Args:"], None);
     for (position, line) in lines.iter().enumerate() {
         let text = line.head().trim();
+        if free_below.is_some_and(|indent| line.indent() > indent) && !line.is_gap() && !line.after_fence {
+            end = position + 1;
+            continue;
+        }
+        if !text.is_empty() {
+            free_below = (free_text.contains(&text) && line.indent() > lines[0].indent()).then(|| line.indent());
+        }
         let title =
             title_of(line).filter(|(title, _)| !sections.last().is_some_and(|section| is_nested(title, section, line)));
         let in_template = sections.iter().any(|section| section.title == "Pod Template");
@@ -205,7 +219,9 @@ impl<'a> Description<'a> {
         let labels = self
             .section("Labels")
             .map_or_else(Labels::default, |section| Labels { whole: section.whole, ..Labels::whole(section.labels()) });
+        let annotations = self.entries("Annotations").filter_map(|entry| entry.0.split([':', '=']).next());
         Meta {
+            manager: manager(&labels.pairs, annotations),
             id: Id::new(text("Namespace").unwrap_or(asked.namespace), text("Name").unwrap_or(asked.name)),
             labels,
             at: self.lines[0].at.through(self.lines[self.lines.len() - 1].at),

@@ -181,6 +181,7 @@ pub fn workload(description: &Description, meta: Meta, command: &Command) -> Wor
     let has = |title| description.section(title).is_some();
     let by_title = [
         ("StrategyType", WorkloadKind::Deployment),
+        ("Concurrency Policy", WorkloadKind::CronJob),
         ("Parallelism", WorkloadKind::Job),
         ("Desired Number of Nodes Scheduled", WorkloadKind::DaemonSet),
         ("Controlled By", WorkloadKind::ReplicaSet),
@@ -203,11 +204,17 @@ pub fn workload(description: &Description, meta: Meta, command: &Command) -> Wor
         owner: template.owner.take(),
         replicas: figure("Replicas", " desired").and_then(|count| count.parse().ok()),
         strategy: Strategy {
+            on_delete: description.value("Update Strategy") == Some("OnDelete"),
+            partition: description.value("Partition").and_then(|ordinal| ordinal.parse().ok()).unwrap_or(0),
             recreate: description.value("StrategyType") == Some("Recreate"),
             max_surge: portion(" max surge"),
             max_unavailable: portion(" max unavailable"),
-            at: description.section("StrategyType").map_or(Place::default(), |section| section.entries[0].1),
+            at: description
+                .section("StrategyType")
+                .or(description.section("Update Strategy"))
+                .map_or(Place::default(), |section| section.entries[0].1),
         },
+        paused: description.value("Suspend").is_some_and(|flag| flag.eq_ignore_ascii_case("true")),
         template,
         ..Workload::default()
     }

@@ -10,13 +10,27 @@ pub fn read(description: &Description, kind: &str, meta: Meta, cluster: &mut Clu
     } else {
         meta.clone()
     };
-    let (mut hard, mut used, mut rules) = (ResourceList::default(), ResourceList::default(), Vec::<LimitRule>::new());
+    let blank = |meta: Meta| Quota { meta, used: Some(ResourceList::default()), ..Quota::default() };
+    let (mut quotas, mut rules) = (vec![blank(scoped.clone())], Vec::<LimitRule>::new());
     for line in description.lines {
+        let Some(quota) = quotas.last_mut() else { return };
         match line.head().split_whitespace().collect::<Vec<_>>()[..] {
+            ["Name:", own] if line.at != description.lines[0].at => {
+                quotas.push(blank(Meta { id: scoped.id.sibling(name(own)), at: line.at, ..scoped.clone() }))
+            }
+            ["Scopes:", ref scopes @ ..] => {
+                let scope = |word: &&str| Requirement {
+                    key: name(word.trim_end_matches(',')),
+                    operator: Operator::Exists,
+                    values: Vec::new(),
+                    at: line.at,
+                };
+                quota.scopes = scopes.iter().map(scope).collect();
+            }
             [key, now, most] => {
                 let Some((now, most)) = Quantity::parse(now).zip(Quantity::parse(most)) else { continue };
-                used.set(Resource::named(key), now, line.at);
-                hard.set(Resource::named(key), most, line.at);
+                quota.used.get_or_insert_default().set(Resource::named(key), now, line.at);
+                quota.hard.set(Resource::named(key), most, line.at);
             }
             [scope @ ("Container" | "Pod"), resource, min, max, request, limit, ratio] => {
                 let entry = |text| {
@@ -33,9 +47,7 @@ pub fn read(description: &Description, kind: &str, meta: Meta, cluster: &mut Clu
             _ => {}
         }
     }
-    if !hard.is_empty() && !description.lines.iter().any(|line| line.trimmed().starts_with("Scopes:")) {
-        cluster.policies.quotas.push(Quota { meta: scoped.clone(), hard, used: Some(used), scopes: Vec::new() });
-    }
+    cluster.policies.quotas.extend(quotas.into_iter().filter(|quota| !quota.hard.is_empty()));
     if !rules.is_empty() {
         cluster.policies.limit_ranges.push(LimitRange { meta: scoped, rules });
     }

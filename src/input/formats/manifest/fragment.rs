@@ -27,21 +27,8 @@ pub fn read(field: Field, command: &Command, found: &mut Found) -> Option<Name> 
         at: inner.at,
         ..Value::new(Data::Map(vec![((*key).into(), inner)]), Place::default())
     };
-    let wrapped = path.iter().rev().fold(owned(value), wrap);
+    let wrapped = path.iter().rev().fold(value.to_static(), wrap);
     read_map(Field::root(&wrapped, field.notes), command, found, 0)
-}
-
-fn owned(value: &Value) -> Value<'static> {
-    let data = match &value.data {
-        Data::Null => Data::Null,
-        Data::Text(text) => Data::Text(text.to_string().into()),
-        Data::Plain(text) => Data::Plain(text.to_string().into()),
-        Data::List(items) => Data::List(items.iter().map(owned).collect()),
-        Data::Map(entries) => {
-            Data::Map(entries.iter().map(|(key, value)| (key.to_string().into(), owned(value))).collect())
-        }
-    };
-    Value { data, at: value.at, block: value.block }
 }
 
 /// The keys above a piece that was cut from the middle of an object, told from its shape or from the command.
@@ -199,8 +186,9 @@ pub fn read_custom(object: Field, found: &mut Found) -> bool {
         return false;
     };
     let mut pod = pod_piece(object, piece);
+    let pods = if pod.meta.live { &mut found.custom_templates } else { &mut found.cluster.pods };
     pod.meta = Meta { id: pod.id(), at: pod.meta.at, form: FORM, ..Meta::default() };
     pod.status = PodStatus::default();
-    found.cluster.pods.push(Rc::new(pod));
+    pods.push(Rc::new(pod));
     true
 }

@@ -6,6 +6,7 @@ use k8s_openapi::api::core::v1 as core;
 
 use super::pod::{AFFINITY_KEYS, GROUP_KEYS, SCHEDULING_KEYS};
 use crate::input::fields::field::{Field, nearest};
+use crate::input::fields::parts::is_blank;
 use crate::input::notes::Harm;
 use crate::input::syntax::{Data, Value};
 use crate::model::*;
@@ -88,6 +89,9 @@ fn in_resources(resources: Field) {
 
 fn in_name(object: Field) {
     let field = object.peek("metadata").peek("name");
+    if is_blank(object.peek("metadata"), "name") && !object.peek("metadata").has("generateName") {
+        object.peek("metadata").refuse(Harm::Readable, "The `name` is empty, and every object needs one.".into());
+    }
     // Brackets and dollars mark a placeholder.
     let is_wrong =
         |own: &Name| own.contains(|c: char| c.is_uppercase() || c == '_' || c == ' ') && !own.contains(['<', '$', '[']);

@@ -12,6 +12,8 @@ mod workload;
 
 use std::rc::Rc;
 
+use jiff::Timestamp;
+
 use crate::input::Sightings;
 use crate::input::fields::field::{Field, nearest};
 use crate::input::messages::signals;
@@ -66,13 +68,24 @@ pub fn read_object(
     };
     let kind = intended_kind(object, kind);
     *has_objects |= object.has("metadata") || object.has("apiVersion");
-    if !read_kind(object, &kind, form, found) {
-        let is_custom = !object.peek("apiVersion").is("v1");
-        if !(is_custom && fragment::read_custom(object, found)) {
-            *unneeded.entry(kind).or_default() += 1;
-        }
+    let group =
+        object.peek("apiVersion").name_if_rendered().and_then(|version| Some(version.as_str().split_once('/')?.0));
+    let is_custom = group.is_some_and(|group| group.contains('.') && !group.ends_with(".k8s.io"));
+    let is_known = (!is_custom || group.is_some_and(|group| is_known_custom(group, &kind)))
+        && read_kind(object, &kind, form, found);
+    if !is_known && !(is_custom && fragment::read_custom(object, found)) {
+        *unneeded.entry(kind).or_default() += 1;
     }
     Some(kind)
+}
+
+/// Any other custom resource only shares its name with a kind that scheduling depends on.
+fn is_known_custom(group: &str, kind: &str) -> bool {
+    match kind {
+        "Project" | "Scheduler" => group.ends_with(".openshift.io"),
+        "NodePool" | "Provisioner" => group.contains("karpenter"),
+        _ => group == "apps.kruise.io" && WorkloadKind::named(kind).is_some(),
+    }
 }
 
 /// The API server knows no `pod` or `Deploymnet`, but it is plain what was meant.
@@ -105,8 +118,7 @@ fn read_kind(object: Field, kind: &str, form: Form, found: &mut Found) -> bool {
     let Found { cluster, claims, volumes, .. } = found;
     let (storage, policies, devices) = (&mut cluster.storage, &mut cluster.policies, &mut cluster.devices);
     let own_name = object.peek("metadata").peek("name").name_if_rendered().unwrap_or_default();
-    let group_is =
-        |group: &str| object.peek("apiVersion").name_if_rendered().is_some_and(|version| version.contains(group));
+
     match kind {
         "Pod" => {
             let pod = pod::pod(object, form);
@@ -132,7 +144,7 @@ fn read_kind(object: Field, kind: &str, form: Form, found: &mut Found) -> bool {
         "LimitRange" => policies.limit_ranges.push(policy::limit_range(object, form)),
         "ResourceQuota" => policies.quotas.push(policy::quota(object, form)),
         "PodDisruptionBudget" => policies.budgets.push(policy::budget(object, form)),
-        "Service" if !group_is("knative") => policies.services.push(policy::service(object, form)),
+        "Service" => policies.services.push(policy::service(object, form)),
         "Scheduler" => {
             policies.cluster_selector = policy::cluster_selector(object.path(&["spec", "defaultNodeSelector"]))
         }
@@ -146,9 +158,13 @@ fn read_kind(object: Field, kind: &str, form: Form, found: &mut Found) -> bool {
             let template = devices::claim(object, object.path(&["spec", "spec"]), form);
             devices.templates.insert(template.meta.id, template);
         }
-        "NodePool" | "Provisioner" if group_is("karpenter") => cluster.node_pools.push(node::node_pool(object, form)),
+        "NodePool" | "Provisioner" => cluster.node_pools.push(node::node_pool(object, form)),
         "KubeSchedulerConfiguration" => cluster.config = Some(config::config(object)),
         "ConfigMap" => return read_config_map(object, cluster),
+        UNREAD_KIND => {
+            let may_hold = if object.peek("mayHoldNodes").flag() { MayHold::Anything } else { MayHold::Load };
+            cluster.unread.push(Unread { at: Place::default(), may_hold });
+        }
         "Event" => cluster.events.extend(event(object)),
         _ => match WorkloadKind::named(kind)
             .filter(|_| object.peek("spec").has("template") || kind == "CronJob" || form != Form::Manifest)
@@ -212,11 +228,12 @@ fn event(object: Field) -> Option<Event> {
         event.kind = about.get("kind").name_or_empty();
         event.about = Id::new(about.get("namespace").name_or_empty(), about.get("name").name_or_empty());
     }
-    // Only the order of events matters, and a timestamp's digits have that order.
+    // Only the order of events matters, so any later moment will do to count their age from.
     let seen = object.peek("series").peek("lastObservedTime").present().or(first(["lastTimestamp", "eventTime"]));
-    let digits =
-        seen.and_then(Field::text).map(|time| time.chars().filter(char::is_ascii_digit).take(14).collect::<String>());
-    let by_time = digits.and_then(|digits| digits.parse::<u64>().ok()).map(|time| 99_999_999_999_999 - time);
+    let by_time = seen
+        .and_then(Field::text)
+        .and_then(|time| time.parse::<Timestamp>().ok())
+        .map(|time| Timestamp::MAX.as_second().abs_diff(time.as_second()));
     event.age = object.peek(OWN_KEY).get("age").number().or(by_time);
     if let (Said::Signal(_, detail), Some(own)) = (&mut event.said, object.peek(OWN_KEY).get("detail").name()) {
         *detail = own;

@@ -186,6 +186,7 @@ pub fn read_status(object: Field, pod: &mut Pod) {
             Some(own) => own.get("neverAttempted").flag(),
             None => pod.meta.live && status.has("qosClass") && !has_node && !status.has("conditions"),
         },
+        node_is_down: false,
         being_preempted: reason_is("DisruptionTarget", "PreemptionByScheduler"),
         resize_infeasible: reason_is("PodResizePending", "Infeasible"),
     };

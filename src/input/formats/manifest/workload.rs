@@ -1,5 +1,5 @@
 use super::mistakes;
-use super::pod::pod;
+use super::pod::{condition, pod};
 use super::storage::claim;
 use crate::input::fields::field::Field;
 use crate::input::fields::parts::*;
@@ -25,9 +25,19 @@ pub fn workload_from(object: Field, spec: Field, kind: WorkloadKind, form: Form)
     };
     let plain_selector = || Some(Selector { labels: labels(spec.get("selector").present()?), ..Selector::default() });
     let status = object.peek("status");
-    let made = count(status.peek("replicas")).unwrap_or(0) >= replicas.unwrap_or(1);
-    let finished =
-        ["active", "succeeded", "failed", "lastScheduleTime", "numberReady"].iter().any(|key| status.has(key));
+    let counted = |key| count(status.peek(key)).unwrap_or(0);
+    let has_progress = ["succeeded", "failed", "ready"].into_iter().any(|key| counted(key) > 0);
+    let has_ended = ["Complete", "Failed"]
+        .iter()
+        .any(|end| condition(status, end).is_some_and(|own| own.peek("status").is("True")));
+    let made_all = match kind {
+        WorkloadKind::DaemonSet if status.has("desiredNumberScheduled") => {
+            counted("currentNumberScheduled") >= counted("desiredNumberScheduled")
+        }
+        WorkloadKind::Job if counted("active") > 0 || has_progress || has_ended => true,
+        WorkloadKind::CronJob if status.has("lastScheduleTime") => true,
+        _ => counted("replicas") >= replicas.unwrap_or(1),
+    };
     let workload = Workload {
         meta: Meta { damaged: meta.damaged || template.meta.damaged, ..meta },
         kind,
@@ -41,8 +51,12 @@ pub fn workload_from(object: Field, spec: Field, kind: WorkloadKind, form: Form)
         },
         template,
         claim_templates: spec.get("volumeClaimTemplates").items().map(|item| claim(item, Form::Manifest)).collect(),
-        strategy: strategy(spec.get("strategy")),
-        settled: status.exists() && (made || finished),
+        strategy: strategy(spec.get(if kind == WorkloadKind::Deployment { "strategy" } else { "updateStrategy" })),
+        settled: status.exists() && made_all,
+        paused: [spec.peek("paused"), object.peek("spec").peek("suspend")].iter().any(|flag| flag.is("true")),
+        has_progress,
+        manual_selector: spec.peek("manualSelector").is("true"),
+        parallel: spec.peek("podManagementPolicy").is("Parallel"),
     };
     if !workload.meta.live {
         mistakes::in_workload(object, spec, &workload);
@@ -53,5 +67,14 @@ pub fn workload_from(object: Field, spec: Field, kind: WorkloadKind, form: Form)
 fn strategy(field: Field) -> Strategy {
     let portion = |key| Portion::parse(&field.peek("rollingUpdate").peek(key).name_if_rendered()?);
     let recreate = field.peek("type").is("Recreate");
-    Strategy { recreate, max_surge: portion("maxSurge"), max_unavailable: portion("maxUnavailable"), at: field.at() }
+    let (on_delete, partition) =
+        (field.peek("type").is("OnDelete"), field.peek("rollingUpdate").peek("partition").number().unwrap_or(0));
+    Strategy {
+        recreate,
+        on_delete,
+        partition,
+        max_surge: portion("maxSurge"),
+        max_unavailable: portion("maxUnavailable"),
+        at: field.at(),
+    }
 }

@@ -1,0 +1,90 @@
+//! Tells what holds now from what the cluster said earlier. What it shows beats what it said.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::*;
+
+/// In seconds. An event older than this was not written between two commands.
+const A_WHILE: u64 = 300;
+
+/// Drops the events that the objects have overtaken. `listings` are the namespaces whose pods were all listed.
+pub fn drop_history(cluster: &mut Cluster, listings: &[Name]) {
+    let mut events = std::mem::take(&mut cluster.events);
+    let pods: FxHashMap<_, _> = cluster.pods.iter().map(|pod| (pod.id(), pod.as_ref())).collect();
+    let workloads: FxHashMap<_, _> =
+        cluster.workloads.iter().map(|own| ((own.kind.as_str(), own.meta.id), own.as_ref())).collect();
+    let listed_kinds: FxHashSet<_> =
+        cluster.workloads.iter().filter(|own| own.meta.live).map(|own| own.kind.as_str()).collect();
+    let owners: FxHashSet<_> = cluster.pods.iter().filter_map(|pod| Some(pod.id().sibling(pod.owner?.name))).collect();
+    let (is_dump, claims) = (cluster.is_dump(), &cluster.storage.claims);
+    let is_settled = |kind: &str, id: Id| workloads.get(&(kind, id)).map(|own| own.settled && own.meta.definitive);
+    let is_refused_no_more = |event: &Event| {
+        let parent = event
+            .about
+            .name
+            .rsplit_once('-')
+            .filter(|_| event.kind == "ReplicaSet")
+            .map(|(stem, _)| event.about.sibling(name(stem)));
+        match is_settled(&event.kind, event.about) {
+            Some(settled) => settled,
+            // It is gone, or its owner is content, or at least it has made a pod since.
+            None if is_dump && event.age.is_some() => {
+                listed_kinds.contains(event.kind.as_str())
+                    || WorkloadKind::named(&event.kind).is_none()
+                    || parent
+                        .and_then(|parent| is_settled("Deployment", parent))
+                        .unwrap_or_else(|| owners.contains(&event.about))
+            }
+            None => false,
+        }
+    };
+    let is_history = |event: &Event| match (event.signal().map(|signal| signal.0), pods.get(&event.about)) {
+        _ if event.is_status => false,
+        (Some(signal), _) if signal.is_refusal() => is_refused_no_more(event),
+        (Some(signal), _) if signal.is_about_claim() => {
+            is_dump
+                && claims
+                    .get(&event.about)
+                    .map_or(!claims.is_empty() && event.age.is_some(), |claim| claim.phase_is("Bound"))
+        }
+        (Some(Signal::QuotedNodeStatus), _) => is_dump,
+        // A pod never leaves its node.
+        (None, Some(pod)) => {
+            pod.meta.form == Form::Table
+                && pod.node_name.is_some()
+                && pod.meta.at < event.at
+                && event.age >= Some(A_WHILE)
+        }
+        (None, None) => {
+            let is_listed = listings.iter().any(|own| own.is_empty() || *own == event.about.namespace);
+            is_listed
+                && !event.about.name.is_empty()
+                && event.age >= Some(A_WHILE)
+                && cluster.pods.iter().all(|pod| pod.is_placed())
+        }
+        _ => false,
+    };
+    events.retain(|event| !is_history(event));
+    cluster.events = events;
+}
+
+/// Marks the pods that serve nothing because their node is down, and that will be evicted for it.
+pub fn mark_pods_on_dead_nodes(cluster: &mut Cluster) {
+    let outage = |node: &Rc<Node>| {
+        let is_outage = |taint: &&Taint| {
+            taint.effect == Effect::NoExecute && [UNREACHABLE_TAINT, NOT_READY_TAINT].contains(&taint.key.as_str())
+        };
+        Some((node.name(), *node.taints.iter().find(is_outage).filter(|_| node.ready == Some(false))?))
+    };
+    let dead: FxHashMap<_, _> = cluster.nodes.iter().filter_map(outage).collect();
+    for pod in cluster.pods.iter_mut().filter(|pod| pod.exists() && pod.status.phase != Phase::Finished) {
+        let Some(taint) = pod.node_name.and_then(|node| dead.get(&node)) else { continue };
+        let stays = pod.tolerations.iter().any(|own| own.seconds.is_none() && own.tolerates(taint).is_yes());
+        let belongs_there = pod.is_daemon() || pod.owner.is_some_and(|owner| owner.kind == "Node");
+        if pod.shown.has(Aspect::Tolerations) && !stays && !belongs_there {
+            Rc::make_mut(pod).status.node_is_down = true;
+        }
+    }
+}
