@@ -13,6 +13,7 @@ mod render;
 mod scheduler;
 mod session;
 mod share;
+mod sim;
 
 /// What the binaries and the tests are built on.
 #[doc(hidden)]

@@ -20,8 +20,7 @@ pub const NESTING: usize = 100;
 pub const ALIAS_VALUES: usize = 200_000;
 /// Entries in one list or map of a pod or node, such as its containers or labels.
 pub const ENTRIES: usize = 1_000;
-/// Replicas that are placed one after another, for all workloads together.
-pub const REPLICAS: usize = 5_000;
+
 /// Nodes that one what-if change may add.
 pub const ADDED_NODES: usize = 5_000;
 /// The API server's own bound on a device selector.
@@ -34,8 +33,12 @@ pub const DEVICE_STEPS: usize = 20_000;
 pub const FIX_TRIALS: usize = 24;
 /// A trial counts once more for every so many replicas that it has to place.
 pub const REPLICAS_A_TRIAL: usize = 200;
-/// Node evaluations spent on placing replicas, and again on sizing the cluster.
-pub const PLACEMENT_EFFORT: usize = 2_000_000;
+/// How often a pod is tried on a node while placing replicas.
+pub const PLACEMENT_EFFORT: usize = 20_000_000;
+/// The same, while counting spare room or new nodes.
+pub const SIZING_EFFORT: usize = 2_000_000;
+/// A pod counts as tried on at least this many nodes, for the work that does not depend on them.
+pub const EFFORT_A_POD: usize = 200;
 /// Waiting pods and workloads that are examined. The replicas of one template count once.
 pub const SUBJECTS: usize = 3_000;
 /// Causes that get fixes and a node list when many pods are pending.
@@ -45,7 +48,7 @@ pub const LINK_BYTES: usize = 32 << 20;
 /// Trackers and chat tools start to cut links at about this length.
 pub const LONG_LINK: usize = 4_000;
 pub const NOTES: usize = 200;
-/// Copies of a pod that affect each other, and so are placed one by one: waiting replicas, or spare room.
+/// Copies of a pod that affect each other, and so are placed one by one, when counting spare room.
 pub const COPIES: usize = 60;
 /// Pools, the nearest first, for which new nodes are counted, and how many nodes each may get.
 pub const POOLS: usize = 5;

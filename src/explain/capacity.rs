@@ -1,12 +1,13 @@
 //! How many more copies of a pod fit.
 
-use std::rc::Rc;
-
-use super::placement::{Effort, settle};
-use super::{Case, Simulation};
+use super::fix::near_miss;
+use super::growth::{Growth, growth};
+use super::placement::Placement;
+use super::{Case, Outcome, twins};
 use crate::limits;
 use crate::model::*;
-use crate::scheduler::{Demand, World};
+use crate::scheduler::Demand;
+use crate::sim::{Fate, Order, Run};
 
 pub struct Copies {
     pub count: usize,
@@ -35,17 +36,48 @@ pub(super) fn copies_by_room(case: &Case) -> Option<usize> {
     usize::try_from(each.try_fold(0i64, |sum, copies| Some(sum.saturating_add(copies?)))?).ok()
 }
 
-pub fn copies(case: &Case, waived: &[String]) -> Option<Copies> {
+pub fn copies(case: &Case) -> Option<Copies> {
     case.landing()?;
     let has_quota =
         case.world.cluster.policies.quotas.iter().any(|quota| quota.meta.id.namespace == case.pod().id().namespace);
     if let Some(count) = copies_by_room(case).filter(|_| !has_quota) {
         return Some(Copies { count, at_least: false });
     }
-    let (mut world, mut effort) = (case.world.clone(), Effort::default());
-    let most = if world.node_count() > 100 { 1 } else { limits::COPIES };
-    let count = (0..most).take_while(|&nth| effort.spend(&world) && place_copy(&mut world, case, nth, waived)).count();
-    (most > 1).then_some(Copies { count, at_least: count == most })
+    (case.world.node_count() <= 100).then_some(())?;
+    let mut run = Run::new(&case.world, Order::First, limits::SIZING_EFFORT);
+    let count = (0..limits::COPIES).take_while(|&nth| run.try_pod(&copy(case, nth)) == Fate::Placed).count();
+    Some(Copies { count, at_least: count == limits::COPIES })
+}
+
+/// How much room is left, or how much is lacking.
+pub enum Capacity {
+    /// Copies beyond those that are wanted.
+    Spare(Copies),
+    Lacking {
+        pods: usize,
+        pools: Vec<Growth>,
+    },
+}
+
+/// `placement` is that of the subject, or of its owner.
+pub fn capacity(case: &Case, placement: Option<&Placement>) -> Option<Capacity> {
+    if case.outcome == Outcome::Schedulable {
+        let wanted = placement.map_or_else(|| twins::waiting(case), |placement| placement.added.len());
+        let spare = copies(case).map(|copies| Copies { count: copies.count.saturating_sub(wanted), ..copies });
+        return spare.filter(|spare| spare.count > 0 || !spare.at_least).map(Capacity::Spare);
+    }
+    let is_vetoed = case.attempt.columns.iter().any(|column| column.veto.is_some());
+    (case.outcome == Outcome::Unschedulable && case.attempt.fit().is_no() && !is_vetoed).then_some(())?;
+    let pods = placement.map_or_else(|| twins::waiting(case), Placement::still_to_place);
+    let mut pools = growth(case, pods);
+    if pools.iter().any(|growth| growth.needed.is_ok()) {
+        pools.retain(|growth| growth.needed.is_ok());
+    } else {
+        pools.truncate(1);
+        // A slip in a selector is no question of capacity.
+        pools.retain(|growth| !matches!(&growth.needed, Err(Some(Demand::Label(own))) if near_miss(&case.world, own.key, own.value).is_some()));
+    }
+    Some(Capacity::Lacking { pods, pools })
 }
 
 /// Claims from a template belong to one replica, so each copy gets its own.
@@ -60,9 +92,4 @@ pub(super) fn copy(case: &Case, nth: usize) -> Pod {
         }
     }
     pod
-}
-
-pub(super) fn place_copy(world: &mut Rc<World>, case: &Case, nth: usize, waived: &[String]) -> bool {
-    let simulation = Simulation::run(world, &copy(case, nth), waived);
-    simulation.landing().map(|node| settle(world, simulation, node)).is_some()
 }

@@ -1,8 +1,8 @@
 //! The smallest group of demands that no node meets together.
 
-use super::Simulation;
 use crate::model::*;
 use crate::scheduler::{Column, Demand};
+use crate::sim::Evaluation;
 
 /// Pairs are tried among this many demands; beyond that the search is greedy.
 const PAIRED: usize = 48;
@@ -19,8 +19,8 @@ pub struct Conflict {
 }
 
 /// Selectors say where the pod is meant to go, so whatever stops it there is the more likely culprit.
-pub(super) fn blame(simulation: &Simulation, column: &Column) -> u8 {
-    let lacks = |node: usize, resource| simulation.world.loads[node].allocatable.get(resource) == 0;
+pub(super) fn blame(evaluation: &Evaluation, column: &Column) -> u8 {
+    let lacks = |node: usize, resource| evaluation.world.loads[node].allocatable.get(resource) == 0;
     match column.demand {
         Demand::Label(_) | Demand::Expression(_) | Demand::AnyTerm(_) | Demand::ProfileAffinity(_) => 1,
         Demand::Resource(resource @ Resource::Other(_), _)
@@ -40,19 +40,19 @@ pub(super) fn blame(simulation: &Simulation, column: &Column) -> u8 {
 }
 
 /// Whether a demand says where the pod is meant to go, and weighs less than the blocker.
-pub fn sorts_nodes(simulation: &Simulation, column: &Column, blocker: &Column) -> bool {
-    blame(simulation, column) < blame(simulation, blocker).min(A_CORDON + 1)
+pub fn sorts_nodes(evaluation: &Evaluation, column: &Column, blocker: &Column) -> bool {
+    blame(evaluation, column) < blame(evaluation, blocker).min(A_CORDON + 1)
         || column.demand.is_volume_location()
             && !blocker.demand.is_volume_location()
-            && blame(simulation, blocker) > A_CORDON
+            && blame(evaluation, blocker) > A_CORDON
 }
 
 /// How much would have to give for a node to meet a demand.
-fn gap(simulation: &Simulation, node: usize, demand: &Demand) -> u32 {
+fn gap(evaluation: &Evaluation, node: usize, demand: &Demand) -> u32 {
     match demand {
         // It is the wrong kind of node, as with a missing label.
         &Demand::Resource(device @ Resource::Other(_), _)
-            if simulation.world.loads[node].allocatable.get(device) == 0 =>
+            if evaluation.world.loads[node].allocatable.get(device) == 0 =>
         {
             12
         }
@@ -66,37 +66,37 @@ fn gap(simulation: &Simulation, node: usize, demand: &Demand) -> u32 {
 }
 
 /// The smaller, the nearer the miss.
-pub fn distance(simulation: &Simulation, node: usize) -> (u32, i64) {
-    let unmet = || simulation.attempt.columns.iter().filter(|column| column.unmet(node));
+pub fn distance(evaluation: &Evaluation, node: usize) -> (u32, i64) {
+    let unmet = || evaluation.attempt.columns.iter().filter(|column| column.unmet(node));
     let shortfall = |column: &Column| match column.demand {
         Demand::Resource(resource, amount) => {
-            (1000.0 * (1.0 - simulation.world.free(node, resource) as f64 / amount as f64)) as i64
+            (1000.0 * (1.0 - evaluation.world.free(node, resource) as f64 / amount as f64)) as i64
         }
         _ => 0,
     };
-    (unmet().map(|column| gap(simulation, node, &column.demand)).sum(), unmet().map(shortfall).sum())
+    (unmet().map(|column| gap(evaluation, node, &column.demand)).sum(), unmet().map(shortfall).sum())
 }
 
-pub fn nearest_nodes(simulation: &Simulation) -> Vec<usize> {
-    let mut nodes: Vec<_> = (0..simulation.world.node_count()).collect();
+pub fn nearest_nodes(evaluation: &Evaluation) -> Vec<usize> {
+    let mut nodes: Vec<_> = (0..evaluation.world.node_count()).collect();
     nodes.sort_by_cached_key(|&node| {
         (
-            std::cmp::Reverse(simulation.attempt.fits[node]),
-            distance(simulation, node),
-            simulation.world.node(node).name().as_str(),
+            std::cmp::Reverse(evaluation.attempt.fits[node]),
+            distance(evaluation, node),
+            evaluation.world.node(node).name().as_str(),
         )
     });
     nodes
 }
 
 /// The root conflict, then what would still block once its blocker is gone.
-pub(super) fn conflicts(simulation: &Simulation) -> Vec<Conflict> {
-    let (columns, nodes) = (&simulation.attempt.columns, simulation.world.node_count());
+pub(super) fn conflicts(evaluation: &Evaluation) -> Vec<Conflict> {
+    let (columns, nodes) = (&evaluation.attempt.columns, evaluation.world.node_count());
     let mut open: Vec<_> = (0..columns.len())
         .filter(|&c| columns[c].veto.is_some() || (0..nodes).any(|node| columns[c].unmet(node)))
         .collect();
     // Among equals, prefer what stops the nearest node, and then the selectors, which say where the pod should go.
-    let nearest = (0..nodes).min_by_key(|&node| distance(simulation, node));
+    let nearest = (0..nodes).min_by_key(|&node| distance(evaluation, node));
     open.sort_by_cached_key(|&c| {
         let stops_nearest = nearest.is_some_and(|node| columns[c].unmet(node));
         (
@@ -110,8 +110,8 @@ pub(super) fn conflicts(simulation: &Simulation) -> Vec<Conflict> {
     let mut found = Vec::new();
     while found.len() < MOST_CONFLICTS {
         let vetoed = open.first().filter(|&&column| columns[column].veto.is_some()).map(|&column| vec![column]);
-        let Some(mut members) = vetoed.or_else(|| most_telling(simulation, &open)) else { break };
-        members.sort_by_cached_key(|&column| blame(simulation, &columns[column]));
+        let Some(mut members) = vetoed.or_else(|| most_telling(evaluation, &open)) else { break };
+        members.sort_by_cached_key(|&column| blame(evaluation, &columns[column]));
         let Some(blocker) = members.pop() else { break };
         open.retain(|&column| column != blocker && !mirrors(&columns[column], &columns[blocker]));
         found.push(Conflict { blocker, narrowing: members });
@@ -124,13 +124,13 @@ pub(super) fn conflicts(simulation: &Simulation) -> Vec<Conflict> {
 }
 
 /// Lack of room is not to blame on nodes that the pod could not use even if they were empty.
-fn most_telling(simulation: &Simulation, open: &[usize]) -> Option<Vec<usize>> {
-    let (columns, nodes) = (&simulation.attempt.columns, simulation.world.node_count());
-    let is_lasting = |&c: &usize| blame(simulation, &columns[c]) <= A_CORDON || columns[c].demand.is_volume_location();
+fn most_telling(evaluation: &Evaluation, open: &[usize]) -> Option<Vec<usize>> {
+    let (columns, nodes) = (&evaluation.attempt.columns, evaluation.world.node_count());
+    let is_lasting = |&c: &usize| blame(evaluation, &columns[c]) <= A_CORDON || columns[c].demand.is_volume_location();
     let found = smallest(columns, open, nodes)?;
     let is_ever_met = |c: usize| match columns[c].demand {
         Demand::Resource(resource, asked) => {
-            simulation.world.loads.iter().any(|load| load.allocatable.get(resource) >= asked)
+            evaluation.world.loads.iter().any(|load| load.allocatable.get(resource) >= asked)
         }
         _ => false,
     };

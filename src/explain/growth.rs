@@ -2,15 +2,13 @@
 
 use std::rc::Rc;
 
-use super::capacity::{copy, place_copy};
-use super::placement::Effort;
-use super::{Case, Simulation, nearest_nodes};
+use super::capacity::copy;
+use super::{Case, nearest_nodes};
 use crate::limits;
 use crate::model::*;
-use crate::quote::code;
-use crate::scheduler::admission::{daemon_pod, pin_to_node};
 use crate::scheduler::filters::volume_zone::zone_labels;
-use crate::scheduler::{Column, Demand};
+use crate::scheduler::{Column, Demand, HiddenLimits, World};
+use crate::sim::{Evaluation, Fate, Order, Run};
 
 pub struct Growth {
     /// An existing node that stands for its pool.
@@ -27,53 +25,16 @@ impl Growth {
         Some(self.needed.as_ref().ok()?.iter().map(|(_, count)| count).sum())
     }
 
-    /// Such as " in `east`"; empty if any zone would do.
-    pub fn zones(&self) -> String {
+    /// How many nodes each zone needs; empty if any zone would do.
+    pub fn zones(&self) -> Vec<(Name, usize)> {
         let needed = self.needed.iter().flatten().filter(|_| self.zone_matters);
-        let zones: Vec<_> = needed.filter_map(|(model, count)| Some((code(model.zone()?), count))).collect();
-        match &zones[..] {
-            [] => String::new(),
-            [(only, _)] => format!(" in {only}"),
-            _ => format!(
-                " ({})",
-                zones.iter().map(|(zone, count)| format!("{count} in {zone}")).collect::<Vec<_>>().join(", ")
-            ),
-        }
+        needed.filter_map(|(model, count)| Some((model.zone()?, *count))).collect()
     }
-}
-
-/// A fresh node of the same pool, with the DaemonSet pods that would start on it.
-pub fn new_node(cluster: &Cluster, like: &Node, nth: usize) -> (Node, Vec<Pod>) {
-    let own_name = name(&format!("{}-new-{nth}", like.name().trim_matches(['(', ')']).replace(' ', "-")));
-    let mut node = Node { cordoned: Some(false), ready: like.ready.map(|_| true), ..like.clone() };
-    (node.meta.id.name, node.meta.at, node.images) = (own_name, Place::default(), Vec::new());
-    (node.allocated, node.measured) = Default::default();
-    node.taints.retain(|taint| matches!(taint.purpose(), Purpose::Reserved));
-    node.meta
-        .labels
-        .pairs
-        .retain(|label| !label.key.starts_with(ROLE_PREFIX) || Purpose::of(&label.key) != Purpose::ControlPlane);
-    if like.labels().value_of(HOSTNAME).is_some() {
-        node.meta.labels.set(Label { key: name(HOSTNAME), value: own_name, at: Place::default() });
-    }
-    let is_daemon = |pod: &&Rc<Pod>| pod.node_name == Some(like.name()) && pod.is_daemon();
-    let mut daemons: Vec<_> = cluster.pods.iter().filter(is_daemon).map(|pod| Pod::clone(pod)).collect();
-    let sets = cluster
-        .workloads
-        .iter()
-        .filter(|set| set.kind == WorkloadKind::DaemonSet && !daemons.iter().any(|pod| set.owns(pod)));
-    let planned: Vec<_> = sets.filter_map(|set| pin_to_node(&daemon_pod(set), &node)).collect();
-    daemons.extend(planned);
-    for pod in &mut daemons {
-        pod.meta.id.name = name(&format!("{}-new-{nth}", pod.id().name));
-        (pod.node_name, pod.node_affinity, pod.meta.at) = (Some(own_name), None, Place::default());
-    }
-    (node, daemons)
 }
 
 /// One node of each pool: those that the pod selects first, and then the nearest miss.
-pub fn pools(simulation: &Simulation) -> Vec<usize> {
-    let (world, mut pools) = (&simulation.world, Vec::<usize>::new());
+pub fn pools(evaluation: &Evaluation) -> Vec<usize> {
+    let (world, mut pools) = (&evaluation.world, Vec::<usize>::new());
     let has_workers = world.cluster.nodes.iter().any(|node| !node.is_control_plane());
     let alike = |a: usize, b: usize| match (world.node(a).pool(), world.node(b).pool()) {
         (None, None) => {
@@ -81,8 +42,8 @@ pub fn pools(simulation: &Simulation) -> Vec<usize> {
         }
         (one, other) => one == other,
     };
-    let mut nodes = nearest_nodes(simulation);
-    nodes.sort_by_cached_key(|&node| simulation.is_unselected(node));
+    let mut nodes = nearest_nodes(evaluation);
+    nodes.sort_by_cached_key(|&node| evaluation.is_unselected(node));
     for node in nodes {
         if pools.len() < limits::POOLS
             && !(has_workers && world.node(node).is_control_plane())
@@ -95,9 +56,9 @@ pub fn pools(simulation: &Simulation) -> Vec<usize> {
 }
 
 /// The zone that one of the pod's volumes ties it to, as the label that a node needs.
-pub fn volume_zone(simulation: &Simulation) -> Option<Label> {
-    let volumes = &simulation.world.cluster.storage.volumes;
-    simulation.attempt.columns.iter().find_map(|column| match column.demand {
+pub fn volume_zone(evaluation: &Evaluation) -> Option<Label> {
+    let volumes = &evaluation.world.cluster.storage.volumes;
+    evaluation.attempt.columns.iter().find_map(|column| match column.demand {
         Demand::VolumeAffinity { volume, .. } => {
             let [term] = &volumes[&volume].affinity.as_ref()?.terms[..] else { return None };
             let zone = term.expressions.iter().find(|own| own.key.ends_with("zone") && own.operator == Operator::In)?;
@@ -129,53 +90,66 @@ fn models(case: &Case, like: &Node) -> Vec<Node> {
     models
 }
 
-/// Left in doubt, these would allow each node only one replica with a volume.
-pub fn unknown_volume_limits(case: &Case) -> Vec<String> {
-    let cluster = &case.world.cluster;
-    let slots = case.attempt.columns.iter().filter(|column| matches!(column.demand, Demand::VolumeSlots(_)));
-    let is_unknown =
-        |column: &&Column| !cluster.complete && cluster.storage.csi_nodes.is_empty() && !column.rejects_any();
-    slots.filter(is_unknown).map(|column| column.demand.key()).collect()
+fn hides_volume_limits(cluster: &Cluster) -> bool {
+    !cluster.complete && cluster.storage.csi_nodes.is_empty()
+}
+
+/// Whether counting its replicas takes it for granted that nodes can attach their volumes.
+pub fn assumes_volume_slots(case: &Case) -> bool {
+    let is_open = |column: &Column| matches!(column.demand, Demand::VolumeSlots(_)) && !column.rejects_any();
+    hides_volume_limits(&case.world.cluster) && case.attempt.columns.iter().any(is_open)
+}
+
+/// A run for counting replicas or nodes.
+pub(super) fn sizing_run(world: &Rc<World>) -> Run {
+    run_within(world, limits::SIZING_EFFORT)
+}
+
+pub(super) fn run_within(world: &Rc<World>, effort: usize) -> Run {
+    let mut run = Run::new(world, Order::First, effort);
+    run.hidden_limits =
+        if hides_volume_limits(&world.cluster) { HiddenLimits::AssumeRoom } else { HiddenLimits::Doubt };
+    run
 }
 
 /// For each pool, how many new nodes would take `missing` more pods.
-pub fn growth(case: &Case, missing: usize, waived: &[String]) -> Vec<Growth> {
-    let (mut effort, waived) = (Effort::default(), &[waived, &unknown_volume_limits(case)].concat());
-    let shown = pools(case).into_iter().filter(|&node| case.world.loads[node].fully_shown);
-    shown.map(|like| grow(case, like, missing, waived, &mut effort)).collect()
+pub fn growth(case: &Case, missing: usize) -> Vec<Growth> {
+    let mut run = sizing_run(&case.world);
+    let (start, shown) = (run.state.mark(), pools(case).into_iter().filter(|&node| case.world.loads[node].fully_shown));
+    let afresh = |like| {
+        run.state.undo_to(start);
+        grow(case, like, missing, &mut run)
+    };
+    shown.map(afresh).collect()
 }
 
 /// New nodes of a pool come up in each of its zones in turn, and those that take no pod are passed over.
-fn grow(case: &Case, like: usize, missing: usize, waived: &[String], effort: &mut Effort) -> Growth {
+fn grow(case: &Case, like: usize, missing: usize, run: &mut Run) -> Growth {
     let models = models(case, case.world.node(like));
-    let (mut world, mut counts, mut placed) = (case.world.clone(), vec![0; models.len()], 0);
-    let (mut daemon_count, mut fruitless, mut blocker) = (0, 0, None);
+    let (mut counts, mut placed) = (vec![0; models.len()], 0);
+    let (mut daemons, mut fruitless, mut blocker) = (0, 0, None);
     while placed < missing {
         let added: usize = counts.iter().sum();
-        if added == limits::POOL_GROWTH || fruitless == models.len() || !effort.spend(&world) {
+        if added == limits::POOL_GROWTH || fruitless == models.len() || run.is_cut_short {
             let needed = Err(blocker.filter(|_| fruitless == models.len()));
-            return Growth { like, daemons: daemon_count, needed, zone_matters: false };
+            return Growth { like, daemons, needed, zone_matters: false };
         }
-        let model = (added + fruitless) % models.len();
-        let (node, daemons) = new_node(&case.world.cluster, &models[model], added + 1);
-        let mut grown = world.clone();
-        daemon_count = daemons.len();
-        Rc::make_mut(&mut grown).add_node(node);
-        daemons.into_iter().for_each(|pod| Rc::make_mut(&mut grown).add_pod(pod));
-        let gained = (placed..missing)
-            .take_while(|&nth| effort.spend(&grown) && place_copy(&mut grown, case, nth, waived))
-            .count();
+        let (model, mark) = ((added + fruitless) % models.len(), run.state.mark());
+        daemons = run.state.add_node_like(&models[model], |_| {});
+        let gained = (placed..missing).take_while(|&nth| run.try_pod(&copy(case, nth)) == Fate::Placed).count();
         if gained == 0 {
-            let mut failed = Simulation::run(&grown, &copy(case, placed), waived).attempt.columns.into_iter();
+            let (failed, new) =
+                (Evaluation::run(&run.state.world, &copy(case, placed)).attempt, run.state.world.node_count() - 1);
             blocker =
-                blocker.or(failed.find(|column| column.unmet(grown.node_count() - 1)).map(|column| column.demand));
+                blocker.or(failed.columns.into_iter().find(|column| column.unmet(new)).map(|column| column.demand));
+            run.state.undo_to(mark);
             fruitless += 1;
         } else {
-            (world, placed, fruitless) = (grown, placed + gained, 0);
+            (placed, fruitless) = (placed + gained, 0);
             counts[model] += 1;
         }
     }
     let zone_matters = blocker.is_some() || volume_zone(case).is_some();
     let needed = Ok(models.into_iter().zip(counts).filter(|(_, count)| *count > 0).collect());
-    Growth { like, daemons: daemon_count, needed, zone_matters }
+    Growth { like, daemons, needed, zone_matters }
 }

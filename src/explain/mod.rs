@@ -23,15 +23,15 @@ pub use certainty::Doubt;
 pub use conflict::{Conflict, distance, mirrors, nearest_nodes, sorts_nodes};
 pub use likeness::Likeness;
 pub use placement::Placement;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 pub use subject::{Source, Subject, subjects};
-pub use what_if::{WhatIf, write_out_waived};
+pub use what_if::WhatIf;
 
+use crate::limits;
 use crate::model::*;
-use crate::scheduler::admission::{Admitted, admit};
-use crate::scheduler::{
-    Ask, Attempt, Profile, Unseen, World, {self},
-};
+use crate::scheduler::World;
+use crate::sim::{Evaluation, Order, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -50,57 +50,11 @@ impl Outcome {
     }
 }
 
-/// One pod, admitted and tried on every node.
-pub struct Simulation {
-    pub world: Rc<World>,
-    pub admitted: Admitted,
-    pub profile: Profile,
-    /// Some known scheduler takes the pod. If not, the default rules stand in.
-    pub served: bool,
-    pub attempt: Attempt,
-}
-
-impl Simulation {
-    pub fn run(world: &Rc<World>, pod: &Pod, waived: &[String]) -> Self {
-        let mut admitted = admit(&world.cluster, pod);
-        if pod.status.node_is_down && pod.awaits_node() {
-            (admitted.pod.node_name, admitted.pod.status.phase) = (None, Phase::Pending);
-        }
-        let profile = Profile::serving(world, &admitted.pod);
-        let (served, profile) = (profile.is_some(), profile.unwrap_or_else(|| Profile::standard(&world.rules)));
-        let unseen: Vec<_> = admitted.unseen_runtime.map(Unseen::RuntimeClass).into_iter().collect();
-        let attempt = scheduler::attempt(Ask { world, pod: &admitted.pod, profile: &profile }, waived, &unseen);
-        Self { world: world.clone(), admitted, profile, served, attempt }
-    }
-
-    pub fn ask(&self) -> Ask<'_> {
-        Ask { world: &self.world, pod: &self.admitted.pod, profile: &self.profile }
-    }
-
-    pub fn pod(&self) -> &Pod {
-        &self.admitted.pod
-    }
-
-    pub fn fail_alike(&self, one: usize, other: usize) -> bool {
-        self.attempt.columns.iter().all(|column| column.unmet(one) == column.unmet(other))
-    }
-
-    pub fn is_unselected(&self, node: usize) -> bool {
-        self.attempt.columns.iter().any(|column| column.demand.is_selector() && column.unmet(node))
-    }
-
-    /// The node that the pod would go to, if it surely goes anywhere.
-    pub fn landing(&self) -> Option<usize> {
-        let free_to_go = self.admitted.refusal.is_none() && self.pod().gates.is_empty() && self.served;
-        self.attempt.ranking.winners().first().copied().filter(|_| free_to_go)
-    }
-}
-
 /// Everything that is known about one subject.
 pub struct Case {
     pub subject: Subject,
     /// For a workload, of the first replica that does not fit, or else of the first one.
-    pub simulation: Simulation,
+    pub evaluation: Evaluation,
     pub placement: Option<Placement>,
     /// What the cluster said about it, the newest last.
     pub events: Vec<Event>,
@@ -110,10 +64,10 @@ pub struct Case {
 }
 
 impl std::ops::Deref for Case {
-    type Target = Simulation;
+    type Target = Evaluation;
 
-    fn deref(&self) -> &Simulation {
-        &self.simulation
+    fn deref(&self) -> &Evaluation {
+        &self.evaluation
     }
 }
 
@@ -149,64 +103,65 @@ impl Case {
     }
 }
 
-/// Examines subjects in order. Each workload finds the replicas of those before it in place.
-pub struct Examiner<'a> {
+/// Examines the subjects of one cluster. Its waiting workloads are rolled out together, in one run.
+pub struct Examiner {
     world: Rc<World>,
-    with_replicas: Rc<World>,
-    waived: &'a [String],
-    effort: placement::Effort,
+    /// With the set of each workload, by their positions.
+    run: Option<(Run, FxHashMap<usize, usize>)>,
 }
 
-impl<'a> Examiner<'a> {
-    pub fn new(world: &Rc<World>, waived: &'a [String]) -> Self {
-        Self { world: world.clone(), with_replicas: world.clone(), waived, effort: placement::Effort::default() }
+impl Examiner {
+    pub fn new(world: &Rc<World>) -> Self {
+        Self { world: world.clone(), run: None }
     }
 
-    pub fn simulate(&mut self, subject: &Subject) -> (Simulation, Option<Placement>) {
+    pub fn simulate(&mut self, subject: &Subject) -> (Evaluation, Option<Placement>) {
         match subject.source {
             Source::Workload(position) => {
-                let workload = self.world.cluster.workloads[position].clone();
-                let (placement, simulation) =
-                    placement::place(&mut self.with_replicas, &workload, self.waived, &mut self.effort);
-                (simulation, Some(placement))
+                let known = self.run.take().filter(|(_, sets)| sets.contains_key(&position));
+                let (run, sets) = self.run.insert(known.unwrap_or_else(|| roll_out(&self.world, subject)));
+                let (placement, evaluation) = Placement::of(run, sets[&position]);
+                (evaluation, Some(placement))
             }
-            Source::Pod(position) => (Simulation::run(&self.world, self.world.pod(position), self.waived), None),
+            Source::Pod(position) => (Evaluation::run(&self.world, self.world.pod(position)), None),
             Source::Hearsay => {
                 let pod = Pod { meta: Meta { id: subject.id, live: true, ..Meta::default() }, ..Pod::default() };
-                (Simulation::run(&self.world, &pod, self.waived), None)
+                (Evaluation::run(&self.world, &pod), None)
             }
         }
-    }
-
-    pub fn examine(&mut self, subject: &Subject) -> Case {
-        let simulated = self.simulate(subject);
-        judge(subject, simulated, self.waived)
-    }
-
-    /// Examines one subject, after placing the workloads that come before it.
-    pub fn examine_only(mut self, subject: &Subject) -> Case {
-        if let Source::Workload(_) = subject.source {
-            let earlier = subjects(&self.world.cluster).into_iter().take_while(|other| other != subject);
-            earlier
-                .filter(|other| matches!(other.source, Source::Workload(_)))
-                .for_each(|other| drop(self.simulate(&other)));
-        }
-        self.examine(subject)
-    }
-
-    /// How the rest of a pending pod's workload would fare.
-    pub fn place_owner(&self, case: &Case) -> Option<Placement> {
-        let workload = case.workload().filter(|workload| workload.meta.form == Form::Manifest)?;
-        let waived = [self.waived, &growth::unknown_volume_limits(case)].concat();
-        Some(placement::place(&mut self.world.clone(), workload, &waived, &mut placement::Effort::default()).0)
     }
 }
 
-pub fn judge(subject: &Subject, (simulation, placement): (Simulation, Option<Placement>), waived: &[String]) -> Case {
-    let events = testimony::about(&simulation.world.cluster, subject);
+/// Runs the controllers of the waiting workloads, and of this subject if it is none of them.
+fn roll_out(world: &Rc<World>, subject: &Subject) -> (Run, FxHashMap<usize, usize>) {
+    let (mut run, mut sets) = (Run::new(world, Order::First, limits::PLACEMENT_EFFORT), FxHashMap::default());
+    for own in subjects(&world.cluster).iter().take(limits::SUBJECTS).chain([subject]) {
+        if let Source::Workload(position) = own.source {
+            sets.entry(position).or_insert_with(|| run.manage(&world.cluster.workloads[position]));
+        }
+    }
+    run.settle();
+    (run, sets)
+}
+
+pub fn examine(world: &Rc<World>, subject: &Subject) -> Case {
+    judge(subject, Examiner::new(world).simulate(subject))
+}
+
+/// How the rest of a pending pod's workload would fare.
+pub fn place_owner(world: &Rc<World>, case: &Case) -> Option<Placement> {
+    let owner = case.workload().filter(|workload| workload.meta.form == Form::Manifest)?;
+    let mut run = growth::sizing_run(world);
+    let set = run.manage(&Rc::new(owner.clone()));
+    run.settle();
+    Some(Placement::of(&run, set).0)
+}
+
+pub fn judge(subject: &Subject, (evaluation, placement): (Evaluation, Option<Placement>)) -> Case {
+    let events = testimony::about(&evaluation.world.cluster, subject);
     let mut case = Case {
         subject: *subject,
-        simulation,
+        evaluation,
         placement,
         events,
         outcome: Outcome::Unknown,
@@ -214,7 +169,7 @@ pub fn judge(subject: &Subject, (simulation, placement): (Simulation, Option<Pla
         twins: None,
     };
     (case.outcome, case.causes) = cause::decide(&case);
-    case.twins = twins::room(&case, waived);
+    case.twins = twins::room(&case);
     certainty::temper(&mut case);
     case
 }

@@ -1,11 +1,12 @@
 //! The other replicas that wait beside a pod. Room for one of them is not room for all.
 
 use super::capacity::copies_by_room;
-use super::growth::unknown_volume_limits;
-use super::placement::{Effort, settle};
-use super::{Case, Outcome, Simulation};
+use super::growth::run_within;
+use super::{Case, Outcome};
+use crate::limits;
 use crate::model::*;
-use crate::render::manifest;
+use crate::scheduler::requests;
+use crate::sim::Fate;
 
 /// Both figures count the pod itself.
 #[derive(Clone, Copy)]
@@ -25,8 +26,8 @@ pub fn are_twins(pod: &Pod, other: &Pod) -> bool {
 }
 
 pub fn twins(case: &Case) -> impl Iterator<Item = &Pod> {
-    let others = case.world.cluster.pods.iter().map(AsRef::as_ref);
-    others.filter(|other| case.subject.kind == "Pod" && other.id() != case.pod().id() && are_twins(case.pod(), other))
+    kin(case)
+        .filter(|other| case.subject.kind == "Pod" && other.id() != case.pod().id() && are_twins(case.pod(), other))
 }
 
 /// The pod and its twins.
@@ -36,10 +37,11 @@ pub fn waiting(case: &Case) -> usize {
 
 /// The replicas of the pod's owner that have a node, other than those that were only simulated from its template.
 pub fn running(case: &Case) -> impl Iterator<Item = &Pod> {
-    case.world.cluster.pods.iter().map(AsRef::as_ref).filter(|other| {
+    kin(case).filter(|other| {
         other.is_placed()
             && !other.status.node_is_down
-            && other.meta.at != case.pod().meta.at
+            && !other.status.is_simulated
+            && other.status.phase != Phase::Finished
             && case.pod().shares_owner(other)
     })
 }
@@ -53,52 +55,53 @@ fn are_distinct(pod: &Pod) -> bool {
 
 /// One of them was edited on its own.
 fn have_drifted(case: &Case) -> bool {
-    const RULES: [&str; 5] = ["containers", "nodeSelector", "affinity", "tolerations", "topologySpreadConstraints"];
-    let is_manifest = |pod: &&Pod| pod.meta.form == Form::Manifest;
-    let Some(own) = case.subject.written(&case.world.cluster).filter(is_manifest).map(manifest::pod) else {
-        return false;
+    let rules = |pod: &Pod| {
+        let selectors =
+            pod.node_selector.iter().map(Label::to_string).chain(pod.node_affinity.iter().map(NodeAffinity::to_string));
+        let written: Vec<_> = selectors.chain(pod.tolerations.iter().map(Toleration::to_string)).collect();
+        let terms = [&pod.affinity, &pod.anti_affinity]
+            .map(|terms| terms.required.iter().map(|term| term.topology_key).collect::<Vec<_>>());
+        let spread: Vec<_> = pod.spread.iter().map(|own| (own.topology_key, own.max_skew, own.hard)).collect();
+        (requests(&case.world.rules, pod), written, terms, spread)
     };
-    let mut others = twins(case).filter(is_manifest).map(manifest::pod);
-    others.any(|other| RULES.iter().any(|rule| other["spec"][rule] != own["spec"][rule]))
+    let is_manifest = |pod: &&Pod| pod.meta.form == Form::Manifest;
+    let own = case.subject.written(&case.world.cluster).filter(is_manifest).map(rules);
+    own.is_some_and(|own| twins(case).filter(is_manifest).any(|other| rules(other) != own))
 }
 
 /// `None` unless the pod fits and has twins.
-pub(super) fn room(case: &Case, waived: &[String]) -> Option<Room> {
+pub(super) fn room(case: &Case) -> Option<Room> {
     let waiting = (case.outcome == Outcome::Schedulable).then(|| waiting(case)).filter(|&waiting| waiting > 1)?;
-    let waived = &[waived, &unknown_volume_limits(case)].concat();
+
     let differ = have_drifted(case);
     let (fit, cut_short) = if differ || are_distinct(case.pod()) {
         // Every twin is a subject too, and does the same.
-        place_each(case, [case.pod()].into_iter().chain(twins(case)), waived, Effort::shared_by(waiting))
+        place_each(case, [case.pod()].into_iter().chain(twins(case)), limits::PLACEMENT_EFFORT / waiting)
     } else if let Some(copies) = copies_by_room(case).filter(|_| !case.attempt.fits.contains(&Truth::Unknown)) {
         (copies, false)
     } else {
-        place_each(case, std::iter::repeat_n(case.pod(), waiting), waived, Effort::default())
+        place_each(case, std::iter::repeat_n(case.pod(), waiting), limits::PLACEMENT_EFFORT)
     };
     Some(Room { fit, waiting, differ, cut_short })
 }
 
 /// How many of the pods find a node, one after another, and whether some could not be decided.
-fn place_each<'a>(
-    case: &Case,
-    pods: impl Iterator<Item = &'a Pod>,
-    waived: &[String],
-    mut effort: Effort,
-) -> (usize, bool) {
-    let (mut world, mut placed) = (case.world.clone(), 0);
+fn place_each<'a>(case: &Case, pods: impl Iterator<Item = &'a Pod>, effort: usize) -> (usize, bool) {
+    let (mut run, mut placed) = (run_within(&case.world, effort), 0);
     for pod in pods {
-        if !effort.spend(&world) {
-            return (placed, true);
-        }
-        let simulation = Simulation::run(&world, pod, waived);
-        match simulation.landing() {
-            Some(node) => settle(&mut world, simulation, node),
-            None if !simulation.attempt.fit().is_no() => return (placed, true),
+        match run.try_pod(pod) {
+            Fate::Placed => placed += 1,
+            Fate::Undecided => return (placed, true),
             // The others are then the same pod again.
-            None if std::ptr::eq(pod, case.pod()) => break,
-            None => continue,
+            Fate::Stuck if std::ptr::eq(pod, case.pod()) => break,
+            Fate::Stuck => {}
         }
-        placed += 1;
     }
     (placed, false)
+}
+
+/// Every pod of the same owner, and perhaps others.
+fn kin(case: &Case) -> impl Iterator<Item = &Pod> {
+    let owner = case.pod().owner.map(|owner| case.pod().id().sibling(owner.name));
+    owner.into_iter().flat_map(|owner| case.world.pods_under(owner)).map(|pod| case.world.pod(pod))
 }

@@ -6,6 +6,10 @@ use super::fix::{Draft, scale_request};
 use crate::limits;
 use crate::model::*;
 use crate::scheduler::Demand;
+use crate::scheduler::admission::{Added, Adder};
+use crate::scheduler::filters::inter_pod_affinity::objectors;
+use crate::scheduler::filters::pod_topology_spread::constraints;
+use crate::scheduler::filters::volume_binding::claim_name;
 
 /// Share links store these, so variants and fields can be added but not renamed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,14 +37,21 @@ pub enum WhatIf {
 }
 
 impl WhatIf {
-    pub(crate) fn waived(changes: &[WhatIf]) -> Vec<String> {
-        changes
-            .iter()
-            .filter_map(|change| if let Self::Waive { demand } = change { Some(demand.clone()) } else { None })
-            .collect()
+    /// Turns them into changes to named objects, in order.
+    pub(crate) fn apply_all(changes: &[Self], draft: &mut Draft) {
+        // A key such as `spread 1` counts in the pod's list as it was before any of them.
+        let positions = |kind: &str| -> Vec<usize> {
+            let position = |change: &Self| match change {
+                Self::Waive { demand } => demand.strip_prefix(kind)?.parse().ok(),
+                _ => None,
+            };
+            changes.iter().filter_map(position).collect()
+        };
+        drop_by_position(draft, &positions("spread "), &positions("anti-affinity "));
+        changes.iter().for_each(|change| change.apply(draft));
     }
 
-    pub(crate) fn apply(&self, draft: &mut Draft) {
+    fn apply(&self, draft: &mut Draft) {
         match self {
             Self::Waive { demand } => waive(draft, demand),
             Self::Request { resource, amount } => {
@@ -49,64 +60,128 @@ impl WhatIf {
             Self::Cordon { node, on } => draft.cordon(name(node), *on),
             Self::RemovePod { pod } => {
                 let (namespace, own) = pod.split_once('/').unwrap_or(("default", pod));
-                draft.delete_pod(Id::new(name(namespace), name(own)));
+                let id = Id::new(name(namespace), name(own));
+                let position = draft.cluster().pods.iter().position(|pod| pod.id() == id && pod.is_placed());
+                position.into_iter().for_each(|position| draft.delete_pod(position));
             }
             Self::AddNodes { like, count } => draft.add_nodes(name(like), (*count).min(limits::ADDED_NODES), |_| {}),
         }
     }
 }
 
-/// Takes the demand out of the pod where that moves no other demand's key. The scheduler skips it either way.
+fn drop_by_position(draft: &mut Draft, spreads: &[usize], terms: &[usize]) {
+    fn without<T: Clone>(items: &[T], out: &[usize]) -> Vec<T> {
+        items.iter().enumerate().filter(|(position, _)| !out.contains(position)).map(|(_, item)| item.clone()).collect()
+    }
+    if !terms.is_empty() {
+        draft.pod(|pod| pod.anti_affinity.required = without(&pod.anti_affinity.required, terms));
+    }
+    if spreads.is_empty() {
+        return;
+    }
+    let all = constraints(draft.examine().ask());
+    draft.pod(|pod| {
+        // The scheduler's default constraints give way only to some of the pod's own.
+        let soften = |(position, own): (usize, &Spread)| Spread {
+            hard: own.hard && !spreads.contains(&position),
+            ..own.clone()
+        };
+        pod.spread = if pod.spread.is_empty() {
+            all.iter().enumerate().map(soften).collect()
+        } else {
+            without(&pod.spread, spreads)
+        };
+    });
+}
+
+/// Makes the change after which nothing demands this of a node.
 fn waive(draft: &mut Draft, key: &str) {
     let (kind, detail) = key.split_once(' ').unwrap_or((key, ""));
     match kind {
-        "taint" => Taint::parse(detail, Place::default())
-            .into_iter()
-            .for_each(|taint| draft.pod(|pod| pod.tolerations.push(Toleration::of(&taint)))),
-        "label" => draft.pod(|pod| pod.node_selector.retain(|label| label.key != detail)),
+        "cordon" => draft.pod(|pod| pod.tolerations.push(Toleration::of_key(CORDON_TAINT, Effect::NoSchedule))),
+        "taint" => {
+            draft.pod(|pod| pod.tolerations.extend(Taint::parse(detail, Place::default()).iter().map(Toleration::of)))
+        }
+        "label" => drop_label(draft, name(detail)),
         "expression" => draft.pod(|pod| super::fix::drop_expression(pod, detail)),
         "node-affinity" => draft.pod(|pod| pod.node_affinity = None),
+        "profile-affinity" => draft.lift_profile_affinity(draft.examine().pod().scheduler_name()),
         "pod-affinity" => draft.pod(|pod| pod.affinity.required.clear()),
-        "resource" if detail != "pods" => draft.pod(|pod| scale_request(pod, Resource::named(detail), 0)),
+        "existing-anti-affinity" => drop_objections(draft),
+        "resource" if detail == "pods" => raise_pod_limits(draft),
+        "resource" => draft.pod(|pod| scale_request(pod, Resource::named(detail), 0)),
+        "port" => draft.pod(|pod| drop_port(pod, key)),
+        "disk" | "exclusive" | "claim" | "volume-affinity" | "volume-zone" => drop_volumes(draft, Some(detail)),
+        "binding" | "slots" => drop_volumes(draft, None),
+        "devices" => draft.pod(|pod| pod.device_claims.clear()),
+        "device-claim" => draft
+            .pod(|pod| pod.device_claims.retain(|own| own.claim.or(own.template).is_none_or(|claim| claim != detail))),
         _ => {}
     }
 }
 
-/// Takes out of the pod what `waive` left in it, for an export. Returns the demands that the pod has no say in.
-pub fn write_out_waived(draft: &mut Draft, waived: &[String]) -> Vec<String> {
-    let is_waived = |demand: Demand| waived.contains(&demand.key());
-    let has = |kinds: &[&str], detail: &str| {
-        waived.iter().any(|key| {
-            let (kind, own) = key.split_once(' ').unwrap_or((key, ""));
-            kinds.contains(&kind) && (own == detail || detail.is_empty())
-        })
-    };
-    draft.pod(|pod| {
-        if is_waived(Demand::Uncordoned) {
-            pod.tolerations.push(Toleration::of_key(CORDON_TAINT, Effect::NoSchedule));
-        }
-        let ports = pod.containers_mut().flat_map(|container| &mut container.ports);
-        ports.filter(|port| is_waived(Demand::HostPort(**port))).for_each(|port| port.host_port = 0);
-        pod.spread = without(&pod.spread, |position| is_waived(Demand::Spread(position)));
-        pod.anti_affinity.required =
-            without(&pod.anti_affinity.required, |position| is_waived(Demand::PodAntiAffinity(position)));
-        for volume in pod.volumes.iter_mut().filter(|volume| volume.is_storage()) {
-            let claim = if let VolumeSource::Claim(claim) = volume.source { claim } else { volume.name };
-            if has(&["disk", "exclusive", "claim", "volume-affinity", "volume-zone"], &claim)
-                || has(&["binding", "slots"], "")
-            {
-                volume.source = VolumeSource::Other;
-            }
-        }
-        pod.device_claims.retain(|own| {
-            !has(&["devices"], "") && !own.claim.or(own.template).is_some_and(|claim| has(&["device-claim"], &claim))
-        });
-    });
-    let is_foreign =
-        |key: &&String| ["existing-anti-affinity", "profile-affinity", "resource pods"].contains(&key.as_str());
-    waived.iter().filter(is_foreign).cloned().collect()
+fn drop_label(draft: &mut Draft, key: Name) {
+    let additions = draft.examine().evaluation.admitted.additions;
+    match additions.iter().find(|addition| addition.what == Added::Selector(key)).map(|addition| addition.by) {
+        Some(Adder::Namespace(_) | Adder::ClusterDefault) => draft.lift_imposed_label(key),
+        Some(Adder::RuntimeClass(_)) => draft.pod(|pod| pod.runtime_class = None),
+        _ => {}
+    }
+    draft.pod(|pod| pod.node_selector.retain(|label| label.key != key));
 }
 
-fn without<T: Clone>(items: &[T], is_out: impl Fn(usize) -> bool) -> Vec<T> {
-    items.iter().enumerate().filter(|(position, _)| !is_out(*position)).map(|(_, item)| item.clone()).collect()
+/// On the host's network, every port of a container is a host port.
+fn drop_port(pod: &mut Pod, key: &str) {
+    let on_host = std::mem::take(&mut pod.host_network);
+    for port in pod.containers_mut().flat_map(|container| &mut container.ports) {
+        if on_host {
+            port.host_port = port.container_port;
+        }
+        if Demand::HostPort(*port).key() == key {
+            port.host_port = 0;
+        }
+    }
+}
+
+/// The volume or claim of this name, or else all storage.
+fn drop_volumes(draft: &mut Draft, which: Option<&str>) {
+    let case = draft.examine();
+    let is_meant = |volume: &&Volume| {
+        which.is_none_or(|own| volume.name == own || claim_name(case.pod(), volume).is_some_and(|claim| claim == own))
+    };
+    let names: Vec<_> = case
+        .pod()
+        .volumes
+        .iter()
+        .filter(|volume| volume.is_storage())
+        .filter(is_meant)
+        .map(|volume| volume.name)
+        .collect();
+    draft.workload(|workload| workload.claim_templates.retain(|template| !names.contains(&template.meta.id.name)));
+    draft.pod(|pod| {
+        pod.volumes.iter_mut().filter(|own| names.contains(&own.name)).for_each(|own| own.source = VolumeSource::Other)
+    });
+}
+
+/// The rule belongs to other pods, so it is they that change, or the templates that they would be made from.
+fn drop_objections(draft: &mut Draft) {
+    let case = draft.examine();
+    for (position, ..) in objectors(case.ask()) {
+        if !case.world.pod(position).status.is_simulated {
+            draft.state.edit_pod(position, |pod| pod.anti_affinity.required.clear());
+        } else if let Some(mut owner) = draft.cluster().owner_of(case.world.pod(position)).cloned() {
+            owner.template.anti_affinity.required.clear();
+            draft.state.put_workload(owner);
+        }
+    }
+}
+
+fn raise_pod_limits(draft: &mut Draft) {
+    let case = draft.examine();
+    for node in (0..case.world.node_count()).filter(|&node| case.world.free(node, Resource::Pods) < 1) {
+        let limit = case.world.loads[node].requested.get(Resource::Pods).saturating_add(case.still_to_place() as i64);
+        draft.node(case.world.node(node).name(), |own| {
+            own.allocatable.set(Resource::Pods, Quantity::from_units(limit), Place::default())
+        });
+    }
 }

@@ -13,6 +13,7 @@ pub mod source;
 pub mod syntax;
 mod words;
 
+pub use messages::signals::recognise;
 pub use notes::{Note, Severity};
 pub use resolve::{Reading, resolve};
 pub use scan::{EDITED_MARK, Reader};

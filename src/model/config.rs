@@ -2,14 +2,14 @@
 
 use super::{Name, NodeAffinity, NodeTerm, Place, Resource, Spread, Weighted};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SchedulerConfig {
     pub profiles: Vec<ProfileConfig>,
     pub has_extenders: bool,
     pub at: Place,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ProfileConfig {
     pub scheduler_name: Name,
     /// By extension point: `multiPoint`, `filter`, `score` and so on.
@@ -27,14 +27,14 @@ pub struct ProfileConfig {
     pub default_spread: Option<Vec<Spread>>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PluginSet {
     /// A weight of 0 means none was given.
     pub enabled: Vec<Weighted<Name>>,
     pub disabled: Vec<Name>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum ScoringStrategy {
     #[default]
     LeastAllocated,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Id, Meta, Name, NodeAffinity, Quantity};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Devices {
     pub classes: BTreeMap<Name, DeviceClass>,
     pub slices: Vec<DeviceSlice>,
@@ -12,14 +12,14 @@ pub struct Devices {
     pub templates: BTreeMap<Id, DeviceClaim>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct DeviceClass {
     pub meta: Meta,
     /// CEL expressions.
     pub selectors: Vec<Name>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct DeviceSlice {
     pub meta: Meta,
     pub driver: Name,
@@ -32,7 +32,7 @@ pub struct DeviceSlice {
     pub unsimulated: Option<Name>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Device {
     pub name: Name,
     pub attributes: Vec<(Name, Attribute)>,
@@ -54,7 +54,7 @@ pub struct DeviceId {
     pub device: Name,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct DeviceClaim {
     pub meta: Meta,
     pub requests: Vec<DeviceRequest>,
@@ -65,14 +65,14 @@ pub struct DeviceClaim {
     pub unsimulated: Option<Name>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct DeviceRequest {
     pub name: Name,
     /// One for `exactly`, several for `firstAvailable`.
     pub options: Vec<DeviceOption>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct DeviceOption {
     /// Empty for `exactly`.
     pub name: Name,
@@ -82,14 +82,14 @@ pub struct DeviceOption {
     pub count: Option<usize>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct SameAttribute {
     pub attribute: Name,
     /// Empty for all requests.
     pub requests: Vec<Name>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Allocation {
     pub devices: Vec<DeviceId>,
     pub affinity: Option<NodeAffinity>,

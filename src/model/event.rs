@@ -2,7 +2,7 @@
 
 use super::{Id, Name, Place, Reason};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     /// Kind and id; the name is empty when the paste does not say.
     pub kind: Name,
@@ -21,7 +21,7 @@ pub struct Event {
     pub at: Place,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Said {
     Unschedulable(Census),
     Signal(Signal, Name),
@@ -97,7 +97,7 @@ impl Signal {
 }
 
 /// The scheduler's count of nodes by reason.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Census {
     pub nodes: Option<u32>,
     pub tallies: Vec<Tally>,
@@ -105,7 +105,7 @@ pub struct Census {
     pub old_order: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Tally {
     /// `None` when it holds for the pod as a whole.
     pub count: Option<u32>,
@@ -146,5 +146,15 @@ impl Event {
 
     pub fn census(&self) -> Option<&Census> {
         if let Said::Unschedulable(census) = &self.said { Some(census) } else { None }
+    }
+}
+
+impl Said {
+    /// What is said, without the names and figures.
+    pub fn kind(&self) -> (Option<Signal>, Vec<Reason>) {
+        match self {
+            Self::Signal(signal, _) => (Some(*signal), Vec::new()),
+            Self::Unschedulable(census) => (None, census.tallies.iter().map(|tally| tally.reason).collect()),
+        }
     }
 }

@@ -15,7 +15,7 @@ pub const OLD_ROLE: &str = "kubernetes.io/role";
 /// Stands for a value that was not shown. No real label can have it.
 pub const UNSEEN_VALUE: &str = "?";
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Label {
     pub key: Name,
     pub value: Name,
@@ -45,7 +45,7 @@ impl Seen {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Labels {
     pub pairs: Vec<Label>,
     /// `pairs` is the whole set.
@@ -131,7 +131,7 @@ impl Operator {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Requirement {
     pub key: Name,
     pub operator: Operator,
@@ -184,7 +184,7 @@ impl fmt::Display for Requirement {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selector {
     pub labels: Vec<Label>,
     pub expressions: Vec<Requirement>,
@@ -230,7 +230,7 @@ impl fmt::Display for Selector {
 }
 
 /// One alternative of a node affinity: all its parts must hold.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct NodeTerm {
     pub expressions: Vec<Requirement>,
     /// On `metadata.name`, the only field that can be selected.
@@ -248,7 +248,7 @@ impl NodeTerm {
 }
 
 /// Alternatives, of which one must hold.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct NodeAffinity {
     pub terms: Vec<NodeTerm>,
     pub at: Place,
@@ -281,7 +281,7 @@ impl fmt::Display for NodeAffinity {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Weighted<T> {
     pub weight: i64,
     pub term: T,

@@ -1,5 +1,6 @@
 //! The compact model of a cluster. Each fact knows its place in the input, and whether it was shown at all.
 
+mod change;
 mod config;
 mod devices;
 mod event;
@@ -21,6 +22,7 @@ mod workload;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+pub use self::change::*;
 pub use self::config::*;
 pub use self::devices::*;
 pub use self::event::*;
@@ -98,7 +100,7 @@ pub enum Manager {
     Operator,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Meta {
     pub id: Id,
     pub labels: Labels,
@@ -116,7 +118,7 @@ pub struct Meta {
     pub manager: Option<Manager>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cluster {
     pub nodes: Vec<Rc<Node>>,
     pub pods: Vec<Rc<Pod>>,

@@ -1,3 +1,4 @@
+use super::taint::{Effect, NOT_READY_TAINT, UNREACHABLE_TAINT};
 use super::{
     BETA_ZONE, Form, Labels, Meta, Name, NodeAffinity, OLD_ROLE, Place, Purpose, ROLE_PREFIX, Requirement,
     ResourceList, Seen, Taint, Truth, Version, ZONE,
@@ -22,7 +23,7 @@ const POOL_LABELS: [&str; 12] = [
     "node.kubernetes.io/instance-type",
 ];
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
     pub meta: Meta,
     pub taints: Vec<Taint>,
@@ -47,6 +48,14 @@ impl Node {
     /// A link has put totals in place of its pods. No real manifest of a node has any.
     pub fn is_summed_up(&self) -> bool {
         self.meta.form == Form::Manifest && !self.allocated.is_empty()
+    }
+
+    /// The taint by which its pods are evicted, if it is down.
+    pub fn outage(&self) -> Option<&Taint> {
+        let is_outage = |taint: &&Taint| {
+            taint.effect == Effect::NoExecute && [UNREACHABLE_TAINT, NOT_READY_TAINT].contains(&taint.key.as_str())
+        };
+        (self.ready == Some(false)).then(|| self.taints.iter().find(is_outage))?
     }
 
     pub fn is_sample(&self) -> bool {
@@ -99,7 +108,7 @@ impl Node {
 }
 
 /// A Karpenter NodePool: the nodes that may be launched.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct NodePool {
     pub meta: Meta,
     /// The template's labels appear here too, as requirements with one value.

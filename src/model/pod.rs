@@ -72,7 +72,7 @@ pub struct Owner {
     pub name: Name,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pod {
     pub meta: Meta,
     pub owner: Option<Owner>,
@@ -105,7 +105,7 @@ pub struct Pod {
     pub status: PodStatus,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PodStatus {
     pub phase: Phase,
     /// The word that kubectl shows, such as `ImagePullBackOff`.
@@ -118,9 +118,11 @@ pub struct PodStatus {
     pub resize_infeasible: bool,
     /// Its node is down, and it does not tolerate that for good.
     pub node_is_down: bool,
+    /// It was made in a simulation.
+    pub is_simulated: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Requirements {
     pub requests: ResourceList,
     pub limits: ResourceList,
@@ -137,7 +139,7 @@ impl Requirements {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Container {
     pub name: Name,
     pub image: Name,
@@ -148,7 +150,7 @@ pub struct Container {
     pub sidecar: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Port {
     pub container_port: i32,
     pub host_port: i32,
@@ -157,13 +159,13 @@ pub struct Port {
     pub at: Place,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PodTerms {
     pub required: Vec<PodTerm>,
     pub preferred: Vec<Weighted<PodTerm>>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PodTerm {
     pub selector: Option<Selector>,
     pub topology_key: Name,
@@ -174,7 +176,7 @@ pub struct PodTerm {
     pub at: Place,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spread {
     pub max_skew: i64,
     pub topology_key: Name,
@@ -188,7 +190,7 @@ pub struct Spread {
     pub at: Place,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PodDeviceClaim {
     pub name: Name,
     pub claim: Option<Name>,
@@ -211,6 +213,24 @@ impl Pod {
 
     pub fn is_daemon(&self) -> bool {
         self.owner.is_some_and(|owner| owner.kind == "DaemonSet")
+    }
+
+    /// A DaemonSet's or a static pod, which does not move to another node.
+    pub fn belongs_to_node(&self) -> bool {
+        self.is_daemon() || self.owner.is_some_and(|owner| owner.kind == "Node")
+    }
+
+    /// The cluster relies on it.
+    pub fn is_of_the_system(&self) -> bool {
+        let namespace = self.id().namespace;
+        namespace == "kube-system"
+            || namespace.starts_with("openshift-")
+            || self.priority >= Some(2_000_000_000)
+            || self.priority_class.is_some_and(|class| class.starts_with("system-"))
+    }
+
+    pub fn tolerates_for_good(&self, taint: &Taint) -> bool {
+        self.tolerations.iter().any(|own| own.seconds.is_none() && own.tolerates(taint).is_yes())
     }
 
     pub fn is_placed(&self) -> bool {
@@ -285,6 +305,26 @@ impl Pod {
 
     pub fn containers_mut(&mut self) -> impl Iterator<Item = &mut Container> {
         self.containers.iter_mut().chain(&mut self.init_containers)
+    }
+
+    /// Each of the pod's selectors, edited with the label keys that go with it.
+    fn edit_selectors(&self, edit: impl Fn(&mut Selector, &[Name])) -> Pod {
+        let mut pod = self.clone();
+        for PodTerms { required, preferred } in [&mut pod.affinity, &mut pod.anti_affinity] {
+            for term in required.iter_mut().chain(preferred.iter_mut().map(|preferred| &mut preferred.term)) {
+                let keys = [&term.match_label_keys[..], &term.mismatch_label_keys].concat();
+                term.selector.iter_mut().for_each(|selector| edit(selector, &keys));
+            }
+        }
+        for Spread { selector, match_label_keys, .. } in &mut pod.spread {
+            selector.iter_mut().for_each(|selector| edit(selector, match_label_keys));
+        }
+        pod
+    }
+
+    /// The API server derives expressions from label keys, and refuses to be sent both.
+    pub fn without_derived_selectors(&self) -> Pod {
+        self.edit_selectors(|selector, keys| selector.expressions.retain(|own| !keys.contains(&own.key)))
     }
 
     pub fn is_fully_shown(&self) -> bool {

@@ -9,7 +9,7 @@ pub const OPENSHIFT_SELECTOR_ANNOTATION: &str = "openshift.io/node-selector";
 pub const DEFAULT_TOLERATIONS_ANNOTATION: &str = "scheduler.alpha.kubernetes.io/defaultTolerations";
 pub const TOLERATIONS_WHITELIST_ANNOTATION: &str = "scheduler.alpha.kubernetes.io/tolerationsWhitelist";
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Policies {
     pub priority_classes: BTreeMap<Name, PriorityClass>,
     pub runtime_classes: BTreeMap<Name, RuntimeClass>,
@@ -21,7 +21,7 @@ pub struct Policies {
     pub cluster_selector: Option<ImposedSelector>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Namespace {
     pub meta: Meta,
     pub selector: Option<ImposedSelector>,
@@ -29,7 +29,7 @@ pub struct Namespace {
     pub allowed_tolerations: Vec<Toleration>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ImposedSelector {
     pub labels: Vec<Label>,
     pub openshift: bool,
@@ -41,7 +41,7 @@ impl ImposedSelector {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PriorityClass {
     pub meta: Meta,
     pub value: i32,
@@ -49,7 +49,7 @@ pub struct PriorityClass {
     pub never_preempts: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct RuntimeClass {
     pub meta: Meta,
     pub overhead: ResourceList,
@@ -57,13 +57,13 @@ pub struct RuntimeClass {
     pub tolerations: Vec<Toleration>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct LimitRange {
     pub meta: Meta,
     pub rules: Vec<LimitRule>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct LimitRule {
     /// `Container`, `Pod` or `PersistentVolumeClaim`.
     pub scope: Name,
@@ -74,7 +74,7 @@ pub struct LimitRule {
     pub max_ratio: ResourceList,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Quota {
     pub meta: Meta,
     pub hard: ResourceList,
@@ -84,7 +84,7 @@ pub struct Quota {
     pub scopes: Vec<Requirement>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Budget {
     pub meta: Meta,
     pub selector: Option<Selector>,
@@ -92,7 +92,7 @@ pub struct Budget {
     pub disrupted: Vec<Name>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Service {
     pub meta: Meta,
     pub selector: Vec<Label>,

@@ -78,6 +78,12 @@ impl Quantity {
         self.milli % 1000 == 0
     }
 
+    pub fn times(self, count: usize) -> Self {
+        (0..usize::BITS)
+            .rev()
+            .fold(Self::default(), |sum, bit| if count >> bit & 1 == 1 { sum + sum + self } else { sum + sum })
+    }
+
     pub fn saturating_sub(self, other: Self) -> Self {
         Self { milli: (self.milli - other.milli).max(0), ..self }
     }

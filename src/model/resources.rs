@@ -71,7 +71,7 @@ impl fmt::Display for Resource {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ResourceEntry {
     pub resource: Resource,
     pub quantity: Quantity,
@@ -79,7 +79,7 @@ pub struct ResourceEntry {
 }
 
 /// Quantities as they were written.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ResourceList(pub Vec<ResourceEntry>);
 
 impl ResourceList {

@@ -4,7 +4,7 @@ use super::{Id, Meta, Name, NodeAffinity, Place, Quantity, Selector};
 
 pub const NO_PROVISIONER: &str = "kubernetes.io/no-provisioner";
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Storage {
     pub claims: BTreeMap<Id, Claim>,
     pub volumes: BTreeMap<Name, PersistentVolume>,
@@ -29,14 +29,14 @@ impl Storage {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Volume {
     pub name: Name,
     pub source: VolumeSource,
     pub at: Place,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum VolumeSource {
     Claim(Name),
     Ephemeral(Box<Claim>),
@@ -100,7 +100,7 @@ impl DiskKind {
 }
 
 /// A disk named directly, without CSI.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Disk {
     pub kind: DiskKind,
     pub id: Name,
@@ -109,7 +109,7 @@ pub struct Disk {
     pub rbd_monitors: Vec<Name>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Claim {
     pub meta: Meta,
     /// `Some("")` asks for no class; `None` gets the default one.
@@ -135,7 +135,7 @@ impl Claim {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PersistentVolume {
     pub meta: Meta,
     pub class: Name,
@@ -153,7 +153,7 @@ pub struct PersistentVolume {
     pub disk: Option<Disk>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct StorageClass {
     pub meta: Meta,
     pub provisioner: Name,
@@ -164,14 +164,14 @@ pub struct StorageClass {
     pub created: Name,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct CsiNode {
     pub meta: Meta,
     pub limits: Vec<(Name, Option<i64>)>,
     pub migrated_plugins: Name,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct StorageCapacity {
     pub meta: Meta,
     pub class: Name,
@@ -179,7 +179,7 @@ pub struct StorageCapacity {
     pub largest: Option<Quantity>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Attachment {
     pub meta: Meta,
     pub node: Name,

@@ -90,7 +90,7 @@ impl Purpose {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Taint {
     pub key: Name,
     pub value: Name,
@@ -139,7 +139,7 @@ pub enum Tolerance {
     Unsimulated(Name),
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Toleration {
     pub key: Name,
     pub operator: Tolerance,

@@ -2,7 +2,7 @@
 
 use super::Place;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Unread {
     pub at: Place,
     pub may_hold: MayHold,

@@ -1,6 +1,6 @@
 use super::{Claim, Meta, Name, Owner, Place, Pod, Selector, name};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum WorkloadKind {
     #[default]
     Deployment,
@@ -56,11 +56,12 @@ impl Portion {
         }
     }
 
-    fn of(self, replicas: u32, round_up: bool) -> u64 {
-        match self {
+    pub fn of(self, replicas: u32, round_up: bool) -> usize {
+        let pods = match self {
             Self::Count(count) => count.into(),
             Self::Percent(percent) => (u64::from(replicas) * u64::from(percent) + if round_up { 99 } else { 0 }) / 100,
-        }
+        };
+        pods.min(i32::MAX as u64) as usize
     }
 }
 
@@ -73,7 +74,7 @@ impl std::fmt::Display for Portion {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Strategy {
     pub recreate: bool,
     pub max_surge: Option<Portion>,
@@ -92,14 +93,20 @@ impl Strategy {
         self.max_unavailable.unwrap_or(Self::DEFAULT)
     }
 
+    /// How many pods a rolling update may add to the replicas, and how many of those may be missing.
+    pub fn leeway(&self, replicas: u32) -> (usize, usize) {
+        let (surge, unavailable) =
+            (self.max_surge.unwrap_or(Self::DEFAULT).of(replicas, true), self.unavailable().of(replicas, false));
+        (surge, unavailable.max(usize::from(surge == 0)))
+    }
+
     /// No old pod may stop until a new one runs beside all of them.
     pub fn needs_room_to_surge(&self, replicas: u32) -> bool {
-        let surge = self.max_surge.unwrap_or(Self::DEFAULT).of(replicas, true);
-        !self.recreate && replicas > 0 && surge > 0 && self.unavailable().of(replicas, false) == 0
+        !self.recreate && replicas > 0 && self.leeway(replicas).1 == 0
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Workload {
     pub meta: Meta,
     pub kind: WorkloadKind,

@@ -1,6 +1,6 @@
 //! The report for an issue tracker. The user's words appear only in code spans and fenced blocks.
 
-use super::{Diagnosis, Fix, Report};
+use super::{Diagnosis, Fix, Missing, Report};
 use crate::explain::Outcome;
 use crate::quote::{code, printable};
 
@@ -26,13 +26,23 @@ fn heading(diagnosis: &Diagnosis) -> String {
     format!("{notice}**{name} {}**", diagnosis.verdict)
 }
 
+
+
 fn questions(diagnosis: &Diagnosis) -> impl Iterator<Item = String> + '_ {
-    diagnosis.missing.iter().map(|missing| format!("{}\n\n{}", missing.what, fenced("sh", &missing.command)))
+    diagnosis.missing.iter().map(|Missing { what, command, for_posting, shows_env }| {
+        let caution = if *shows_env {
+            "\n\nTake out any secret in its environment or arguments before you post that."
+        } else {
+            ""
+        };
+        format!("{what}\n\n{}{caution}", fenced("sh", for_posting.as_ref().unwrap_or(command)))
+    })
 }
 
 fn proposal(label: &str, fix: &Fix) -> String {
     let command = fix.command.as_ref().map_or_else(String::new, |command| format!("\n\n{}", fenced("sh", command)));
-    format!("**{label}: {}.** {} Cost: {}{command}", fix.title, fix.result, fix.cost)
+    let steps: String = fix.source.iter().chain(&fix.by_hand).map(|step| format!("\n\n{step}")).collect();
+    format!("**{label}: {}.** {} Cost: {}{steps}{command}", fix.title, fix.result, fix.cost)
 }
 
 /// One fix, or else what usually helps.

@@ -1,6 +1,8 @@
 //! The report, its wording, and its renderings as text and Markdown.
 
 mod cycle;
+mod fix;
+mod kubectl;
 mod levers;
 pub mod manifest;
 mod markdown;
@@ -12,14 +14,16 @@ mod wording;
 
 use std::collections::BTreeMap;
 
+pub(crate) use kubectl::Kubectl;
 pub(crate) use markdown::reply;
 pub(crate) use matrix::matrix;
 pub use model::*;
 pub use status::Status;
 use wording::count;
 pub use wording::terms;
-pub(crate) use wording::{fix_result, mistakes, refused_line};
+pub(crate) use wording::{mistakes, refused_line};
 
+use crate::explain::capacity::Capacity;
 use crate::explain::{Case, Outcome, Placement, Subject, WhatIf};
 use crate::input::{Note, Reading};
 use crate::model::{Cluster, Form, Truth, Workload, WorkloadKind, implied_workload};
@@ -201,6 +205,7 @@ impl Diagnosis {
         case: &Case,
         guesses: &[String],
         owner: Option<&Placement>,
+        capacity: Option<&Capacity>,
         changes: &[WhatIf],
     ) {
         let placement =
@@ -212,9 +217,7 @@ impl Diagnosis {
         self.assumptions = wording::assumptions(case, guesses);
         self.missing = if self.mistake { Vec::new() } else { wording::missing(case) };
         self.replicas = placement.map(|placement| replicas(case, placement));
-        if !self.mistake {
-            self.capacity = wording::capacity(case, placement, &WhatIf::waived(changes));
-        }
+        self.capacity = capacity.filter(|_| !self.mistake).map_or_else(Vec::new, |own| wording::capacity(case, own));
         // Once the cause is known, nodes that cannot be judged add nothing to it.
         let is_idle = case.outcome.is_blocked() && case.attempt.fits.iter().all(|fit| *fit == Truth::Unknown);
         if case.outcome != Outcome::AlreadyScheduled && !is_idle {
@@ -229,20 +232,19 @@ impl Diagnosis {
         self.fixes = fixes;
     }
 
-    /// Makes every command start as the user's own did, so that it reaches the same cluster.
-    pub(crate) fn aim_commands(&mut self, invocation: &str) {
-        let asked = self.missing.iter_mut().map(|missing| &mut missing.command);
-        for command in asked.chain(self.fixes.iter_mut().filter_map(|fix| fix.command.as_mut())) {
-            let aim = |line: &str| match line.strip_prefix("kubectl ") {
-                Some(rest) => format!("{invocation} {}", rest.replace("| kubectl ", &format!("| {invocation} "))),
-                None => line.into(),
-            };
+    /// Makes each question start as the user's own commands did, so that it reaches the same cluster.
+    pub(crate) fn aim_questions(&mut self, kubectl: Kubectl) {
+        for command in
+            self.missing.iter_mut().flat_map(|own| [&mut own.command].into_iter().chain(&mut own.for_posting))
+        {
+            let aim =
+                |line: &str| line.strip_prefix("kubectl ").map_or(line.into(), |rest| format!("{} {rest}", kubectl.0));
             *command = command.lines().map(aim).collect::<Vec<_>>().join("\n");
         }
     }
 
     pub(crate) fn recall_context(&mut self) {
-        const REMINDER: &str = "Add the `--context` or `--kubeconfig` that you used before to each command.";
+        const REMINDER: &str = "Set `CONTEXT` to the cluster's context first.";
         self.missing.iter_mut().take(1).for_each(|first| first.what = format!("{REMINDER} {}", first.what));
         self.fixes.iter_mut().filter(|fix| fix.command.is_some()).for_each(|fix| fix.cost += &format!(" {REMINDER}"));
     }

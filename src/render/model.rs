@@ -129,11 +129,13 @@ pub struct Fix {
     /// Where the pod then lands, and what that rests on.
     pub result: String,
     pub cost: String,
+    /// Where to make the change first, if Helm, Argo CD or Flux would undo the command.
+    pub source: Option<String>,
     pub diff: String,
     /// Applying it only edits the user's own text.
     pub in_place: bool,
     pub command: Option<String>,
-    /// The steps that the command leaves out, such as adding nodes.
+    /// Where to make each part of the change that no command makes, and why.
     pub by_hand: Vec<String>,
 }
 
@@ -141,6 +143,12 @@ pub struct Fix {
 pub struct Missing {
     pub what: String,
     pub command: String,
+    /// A narrower command, where the output of that one must not be made public.
+    #[serde(skip)]
+    pub for_posting: Option<String>,
+    /// Its output holds a pod's environment.
+    #[serde(skip)]
+    pub shows_env: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -159,6 +159,7 @@ impl Diagnosis {
                 &format!("  {}. ", position + 1),
                 &format!("{}. {} Cost: {}", fix.title, fix.result, fix.cost),
             );
+            fix.source.iter().chain(&fix.by_hand).for_each(|step| out.paragraph("     ", step));
             fix.command.iter().for_each(|command| out.command(command));
         }
         if let Some(advice) = &self.advice {

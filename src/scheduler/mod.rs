@@ -3,6 +3,7 @@
 pub mod admission;
 mod demand;
 pub mod filters;
+mod indexing;
 mod message;
 mod preemption;
 mod profile;
@@ -55,17 +56,29 @@ impl Attempt {
     }
 }
 
-/// `waived` holds keys of demands to leave out; `unseen`, doubts that arose before scheduling.
-pub fn attempt(ask: Ask, waived: &[String], unseen: &[Unseen]) -> Attempt {
+/// What to make of a node whose limit on volumes is not shown.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum HiddenLimits {
+    #[default]
+    Doubt,
+    /// Left in doubt, they would allow each node only one replica with a volume.
+    AssumeRoom,
+}
+
+/// `unseen` holds the doubts that arose before scheduling.
+pub fn attempt(ask: Ask, limits: HiddenLimits, unseen: &[Unseen]) -> Attempt {
     let mut checks = filters::checks(ask);
     checks.extend(unseen.iter().map(|&what| (Plugin::DynamicResources, Check::unseen(what))));
-    checks.retain(|(_, check)| waived.is_empty() || !waived.contains(&check.demand.key()));
+
     let nodes = ask.world.node_count();
     let nominated: Vec<_> = (0..nodes).map(|node| nominated_ahead(ask, node)).collect();
     let mut fits = vec![Truth::Yes; nodes];
     let mut columns = Vec::with_capacity(checks.len());
     for (plugin, check) in &checks {
-        let answers: Vec<_> = (0..nodes).map(|node| answer(check, node, &[], &nominated[node])).collect();
+        let mut answers: Vec<_> = (0..nodes).map(|node| answer(check, node, &[], &nominated[node])).collect();
+        if limits == HiddenLimits::AssumeRoom && matches!(check.demand, Demand::VolumeSlots(_)) {
+            answers.iter_mut().filter(|own| **own == Answer::Unknown).for_each(|own| *own = Answer::Met);
+        }
         for (fit, answer) in fits.iter_mut().zip(&answers) {
             match answer {
                 Answer::Met => {}

@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::requests::{Counting, request, requests};
-use super::{Profile, Rules};
+use super::Rules;
 use crate::model::*;
 
 #[derive(Clone)]
@@ -20,16 +19,19 @@ pub struct World {
     pub taints: Vec<Taint>,
     /// Running pods whose node or labels were not shown, so that no index can rule them out.
     pub doubtful_pods: Vec<usize>,
-    /// Some running pod's own anti-affinity was not shown.
-    pub has_unseen_terms: bool,
+    /// How many running pods do not show their own anti-affinity.
+    pub unseen_terms: usize,
     pub images: Rc<FxHashMap<Name, Image>>,
     /// The schedulers that have placed a pod of a real cluster, and so exist.
     pub schedulers: Vec<Name>,
-    node_positions: FxHashMap<Name, usize>,
-    pods_by_label: FxHashMap<(Name, Name), Vec<usize>>,
+    pub(super) node_positions: FxHashMap<Name, usize>,
+    /// This and the next two may still list a pod that has changed or gone.
+    pub(super) pods_by_label: FxHashMap<(Name, Name), Vec<usize>>,
+    /// By namespace, and the name of its owner or its owner's owner, which is empty if it has none.
+    pub(super) pods_by_owner: FxHashMap<(Name, &'static str), Vec<usize>>,
     /// Pods with affinity terms, by a label that a pod must carry to match one. `None` collects the rest.
-    term_holders: FxHashMap<Option<(Name, Name)>, Vec<usize>>,
-    domains: RefCell<FxHashMap<Name, Rc<Domains>>>,
+    pub(super) term_holders: FxHashMap<Option<(Name, Name)>, Vec<usize>>,
+    pub(super) domains: RefCell<FxHashMap<Name, Rc<Domains>>>,
 }
 
 /// What the filters read for every node, kept together.
@@ -55,6 +57,7 @@ pub struct Tenancy {
     pub node: usize,
     pub priority: i32,
     pub requests: Amounts,
+    pub scored: [i64; 2],
 }
 
 #[derive(Clone, Default)]
@@ -91,122 +94,22 @@ impl World {
         let mut world = Self {
             rules,
             loads: Vec::new(),
-            tenancies: Vec::with_capacity(cluster.pods.len()),
+            tenancies: Vec::new(),
             taints: Vec::new(),
             doubtful_pods: Vec::new(),
-            has_unseen_terms: false,
+            unseen_terms: 0,
             images: Rc::new(images(&cluster.nodes)),
             schedulers: schedulers_at_work(&cluster),
             node_positions: FxHashMap::default(),
             pods_by_label: FxHashMap::default(),
+            pods_by_owner: FxHashMap::default(),
             term_holders: FxHashMap::default(),
             domains: RefCell::default(),
             cluster,
         };
-        (0..world.cluster.nodes.len()).for_each(|node| world.index_node(node));
-        (0..world.cluster.pods.len()).for_each(|pod| world.index_pod(pod));
-        (0..world.cluster.nodes.len()).for_each(|node| world.trust_described_totals(node));
+        world.index_all();
         [HOSTNAME, ZONE].into_iter().for_each(|key| drop(world.domains(name(key))));
         world
-    }
-
-    /// For a cluster whose nodes and running pods are the same as this one's.
-    pub fn with_cluster(&self, cluster: Cluster) -> Self {
-        Self { cluster, ..self.clone() }
-    }
-
-    pub fn add_pod(&mut self, pod: Pod) {
-        self.cluster.pods.push(Rc::new(pod));
-        self.index_pod(self.cluster.pods.len() - 1);
-    }
-
-    pub fn add_node(&mut self, node: Node) {
-        self.cluster.nodes.push(Rc::new(node));
-        self.index_node(self.loads.len());
-        self.domains.get_mut().clear();
-    }
-
-    fn index_node(&mut self, position: usize) {
-        let node = &self.cluster.nodes[position];
-        let mut intern = |taint: &Taint| {
-            self.taints.iter().rposition(|known| known.same_as(taint)).unwrap_or_else(|| {
-                self.taints.push(*taint);
-                self.taints.len() - 1
-            })
-        };
-        self.node_positions.insert(node.name(), position);
-        self.loads.push(Load {
-            allocatable: node.allocatable.amounts(),
-            taints: node.taints.iter().map(&mut intern).collect(),
-            cordoned: node.cordoned,
-            taints_shown: node.taints_shown,
-            fully_shown: node.is_fully_shown(),
-            ..Load::default()
-        });
-    }
-
-    /// `describe node` prints exact totals, but only part of each pod.
-    fn trust_described_totals(&mut self, position: usize) {
-        let (node, load) = (&self.cluster.nodes[position], &mut self.loads[position]);
-        for (resource, total) in node.allocated.amounts().iter() {
-            let unseen = (total - load.requested.get(resource)).max(0);
-            load.requested.add(resource, unseen);
-            if let Some(nth) = [Resource::Cpu, Resource::Memory].iter().position(|&scored| scored == resource) {
-                load.scored[nth] = load.scored[nth].saturating_add(unseen);
-            }
-        }
-        load.requests_hidden &= node.allocated.get(Resource::Cpu).is_none();
-    }
-
-    fn index_pod(&mut self, position: usize) {
-        let pod = self.cluster.pods[position].clone();
-        let promised = pod.status.nominated_node.filter(|_| Profile::serving(self, &pod).is_some());
-        let host = pod.node_name.or(promised).and_then(|name| self.node_position(name));
-        let active = pod.status.phase != Phase::Finished;
-        let tenancy = host.filter(|_| active).map(|node| self.tenancy(&pod, node));
-        if active && pod.is_placed() {
-            let unlocated = pod.node_name.and(host).is_none();
-            if unlocated && !self.cluster.complete || !unlocated && !pod.labels().whole {
-                self.doubtful_pods.push(position);
-            }
-            self.has_unseen_terms |= !pod.shown.has(Aspect::PodAffinity);
-        }
-        match &tenancy {
-            Some((tenancy, _)) if pod.node_name.is_none() => self.loads[tenancy.node].nominated.push(position),
-            Some((tenancy, scored)) => self.seat(&pod, position, tenancy, *scored),
-            None => {}
-        }
-        self.tenancies.push(tenancy.map(|(tenancy, _)| tenancy));
-    }
-
-    fn tenancy(&self, pod: &Pod, node: usize) -> (Tenancy, [i64; 2]) {
-        let policies = &self.cluster.policies;
-        let runtime = pod.runtime_class.and_then(|class| policies.runtime_classes.get(&class));
-        let admitted =
-            runtime.filter(|_| !pod.meta.live).map(|class| Pod { overhead: class.overhead.clone(), ..pod.clone() });
-        let pod = admitted.as_ref().unwrap_or(pod);
-        let priority = pod.priority.or_else(|| policies.priority(pod.priority_class)).unwrap_or(0);
-        let scored = [Resource::Cpu, Resource::Memory].map(|r| request(&self.rules, pod, r, Counting::Assumed));
-        (Tenancy { node, priority, requests: requests(&self.rules, pod) }, scored)
-    }
-
-    fn seat(&mut self, pod: &Pod, position: usize, tenancy: &Tenancy, scored: [i64; 2]) {
-        let load = &mut self.loads[tenancy.node];
-        load.pods.push(position);
-        load.requested.add_all(&tenancy.requests);
-        load.scored = [0, 1].map(|i| load.scored[i].saturating_add(scored[i]));
-        load.lowest_priority = Some(load.lowest_priority.map_or(tenancy.priority, |low| low.min(tenancy.priority)));
-        load.requests_hidden |= !pod.shown.has(Aspect::Requests);
-        for label in &pod.labels().pairs {
-            self.pods_by_label.entry((label.key, label.value)).or_default().push(position);
-        }
-        for terms in [&pod.affinity, &pod.anti_affinity] {
-            for term in terms.required.iter().chain(terms.preferred.iter().map(|preferred| &preferred.term)) {
-                let anchor = term.selector.as_ref().and_then(|selector| selector.anchors().next());
-                let keys = anchor.map_or(vec![None], |(key, values)| values.iter().map(|&v| Some((key, v))).collect());
-                keys.into_iter().for_each(|key| self.term_holders.entry(key).or_default().push(position));
-            }
-        }
     }
 
     pub fn node(&self, position: usize) -> &Node {
@@ -251,7 +154,7 @@ impl World {
             values.iter().filter_map(|&value| self.pods_by_label.get(&(key, value))).collect()
         };
         match selector.anchors().map(lists).min_by_key(|lists| lists.iter().map(|list| list.len()).sum::<usize>()) {
-            Some(lists) => distinct(lists.into_iter().flatten()),
+            Some(lists) => self.seated_among(lists.into_iter().flatten()),
             None => self.seated_pods().collect(),
         }
     }
@@ -259,10 +162,31 @@ impl World {
     /// Every seated pod with an affinity term that may match these labels, and perhaps others.
     pub fn term_holders(&self, labels: &Labels) -> Vec<usize> {
         if !labels.whole {
-            return distinct(self.term_holders.values().flatten());
+            return self.seated_among(self.term_holders.values().flatten());
         }
         let keys = labels.pairs.iter().map(|label| Some((label.key, label.value))).chain([None]);
-        distinct(keys.filter_map(|key| self.term_holders.get(&key)).flatten())
+        self.seated_among(keys.filter_map(|key| self.term_holders.get(&key)).flatten())
+    }
+
+    pub fn is_seated(&self, pod: usize) -> bool {
+        self.tenancies.get(pod).is_some_and(Option::is_some) && self.pod(pod).node_name.is_some()
+    }
+
+    fn seated_among<'a>(&self, positions: impl Iterator<Item = &'a usize>) -> Vec<usize> {
+        distinct(positions.filter(|&&pod| self.is_seated(pod)))
+    }
+
+    /// Every pod of an owner with this name, and perhaps others.
+    pub fn pods_under(&self, owner: Id) -> Vec<usize> {
+        let listed = self.pods_by_owner.get(&(owner.namespace, owner.name.as_str()));
+        distinct(listed.into_iter().flatten().filter(|&&pod| pod < self.tenancies.len()))
+    }
+
+    pub fn pods_of(&self, workload: &Workload) -> Vec<usize> {
+        let mut pods =
+            [workload.meta.id, workload.meta.id.sibling(Name::default())].map(|owner| self.pods_under(owner)).concat();
+        pods.retain(|&pod| workload.owns(self.pod(pod)));
+        pods
     }
 
     pub fn domains(&self, key: Name) -> Rc<Domains> {

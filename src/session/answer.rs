@@ -7,12 +7,15 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Extent, Question, Session, version};
-use crate::explain::fix::{Draft, changed_world};
-use crate::explain::{Case, Examiner, Likeness, Outcome, Source, Subject, WhatIf, judge, subjects, write_out_waived};
+use crate::explain::capacity::capacity;
+use crate::explain::fix::Draft;
+use crate::explain::{
+    Case, Examiner, Likeness, Outcome, Source, Subject, WhatIf, examine, judge, place_owner, subjects,
+};
 use crate::input::Note;
 use crate::limits;
 use crate::model::*;
-use crate::render::{Diagnosis, Matrix, Report, Timings, manifest, matrix};
+use crate::render::{Diagnosis, Kubectl, Matrix, Report, Timings, manifest, matrix};
 use crate::scheduler::World;
 
 /// Beyond this many node verdicts in all, only the leaders of each cause list their nodes.
@@ -93,26 +96,11 @@ impl Session {
         self.focus_case(question).map(|(_, case)| matrix(&case, needle.trim())).unwrap_or_default()
     }
 
-    /// The objects that the what-if changes touch, as YAML.
+    /// The objects that the what-if changes touch, as YAML. Added to the input, it gives the what-if's answer.
     pub fn export(&mut self, question: &Question) -> String {
-        let (world, subject) = (self.world(question), self.focus(question));
-        let Some(mut draft) = subject.map(|subject| changed(&world, subject, &question.what_if)) else {
-            return String::new();
-        };
-        let foreign = write_out_waived(&mut draft, &WhatIf::waived(&question.what_if));
-        let foreign =
-            foreign.iter().map(|key| format!("# Left out, which takes more than a change to the pod: {key}\n"));
-        let revisions = draft.revisions(&world.cluster);
-        let is_changed = |revision: &manifest::Revision| revision.before != revision.after;
-        let deleted = revisions
-            .iter()
-            .filter(|r| r.after.is_none())
-            .filter_map(|r| r.before.as_ref())
-            .map(|pod| format!("# Deleted: pod {}\n", pod["metadata"]["name"]));
-        deleted.chain(foreign).collect::<String>()
-            + &manifest::documents(
-                &revisions.into_iter().filter(is_changed).filter_map(|r| r.after).collect::<Vec<_>>(),
-            )
+        let (world, Some(subject)) = (self.world(question), self.focus(question)) else { return String::new() };
+        let text = manifest::export(&changed(&world, subject, &question.what_if).state.changes());
+        if world.cluster.events.is_empty() { text } else { super::fixes::mark_edited(text) }
     }
 
     /// The subject that the question names, or else the most relevant one.
@@ -121,14 +109,14 @@ impl Session {
         let all = subjects(&world.cluster);
         let stopwatch = Stopwatch::new(&|| 0.0, None);
         named(&world.cluster, &all, question)
-            .or_else(|| Some(survey(&world, &all, &[], &[], &stopwatch, false).0.first()?.subject))
+            .or_else(|| Some(survey(&world, &all, &[], &stopwatch, false).0.first()?.subject))
     }
 
     /// The subject with the what-if changes in force, and the world that they make.
     pub(super) fn focus_case(&mut self, question: &Question) -> Option<(Rc<World>, Case)> {
         let (world, subject) = (self.world(question), self.focus(question)?);
-        let (world, subject) = with_changes(world, subject, &question.what_if);
-        let case = Examiner::new(&world, &WhatIf::waived(&question.what_if)).examine_only(&subject);
+        let world = with_changes(world, subject, &question.what_if);
+        let case = examine(&world, &subject);
         Some((world, case))
     }
 
@@ -136,11 +124,10 @@ impl Session {
         let start = clock();
         let (mut world, reading) = (self.world(question), self.reading());
         let read = clock();
-        let waived = WhatIf::waived(&question.what_if);
+
         let mut chosen = None;
         if let Some(subject) = (!question.what_if.is_empty()).then(|| self.focus(question)).flatten() {
-            let changed = with_changes(world, subject, &question.what_if);
-            (world, chosen) = (changed.0, Some(changed.1));
+            (world, chosen) = (with_changes(world, subject, &question.what_if), Some(subject));
         }
         let mut all = subjects(&world.cluster);
         chosen = chosen.or_else(|| named(&world.cluster, &all, question));
@@ -151,7 +138,7 @@ impl Session {
         }
         let list_nodes = !for_page && all.len().saturating_mul(world.node_count()) <= MOST_NODE_VERDICTS;
         let stopwatch = Stopwatch::new(clock, chosen);
-        let (mut entries, mut only_case) = survey(&world, &all, &waived, &reading.notes, &stopwatch, list_nodes);
+        let (mut entries, mut only_case) = survey(&world, &all, &reading.notes, &stopwatch, list_nodes);
         let (mut groups, mut leaders) = (FxHashMap::default(), Vec::new());
         for (position, entry) in entries.iter_mut().enumerate() {
             let next = groups.len();
@@ -174,17 +161,20 @@ impl Session {
             if was_skipped && !for_page {
                 continue;
             }
-            let case = only_case.take().unwrap_or_else(|| Examiner::new(&world, &waived).examine_only(subject));
+            let case = only_case.take().unwrap_or_else(|| examine(&world, subject));
             // In brief it may be a copy of its twin's, which points at the twin's lines.
             *diagnosis = Diagnosis { group: diagnosis.group, ..Diagnosis::brief(&case, &reading.notes) };
             let owner = (subject.kind == "Pod" && case.outcome != Outcome::AlreadyScheduled)
-                .then(|| Examiner::new(&world, &waived).place_owner(&case))
+                .then(|| place_owner(&world, &case))
                 .flatten();
-            diagnosis.add_detail(&case, &reading.guesses, owner.as_ref(), &question.what_if);
+            let capacity = capacity(&case, case.placement.as_ref().or(owner.as_ref()));
+            diagnosis.add_detail(&case, &reading.guesses, owner.as_ref(), capacity.as_ref(), &question.what_if);
+            let unnamed = if question.had_context { Kubectl::UNKNOWN_CONTEXT } else { Kubectl("kubectl") };
+            let kubectl = reading.invocation(case.pod().meta.at).map_or(unnamed, Kubectl);
             if question.what_if.is_empty() {
-                self.add_fixes(&world, &case, &reading.notes, diagnosis);
+                self.add_fixes(&world, &case, &reading.notes, kubectl, diagnosis);
             }
-            reading.invocation(case.pod().meta.at).into_iter().for_each(|flags| diagnosis.aim_commands(flags));
+            diagnosis.aim_questions(kubectl);
             if question.had_context {
                 diagnosis.recall_context();
             }
@@ -207,7 +197,7 @@ impl Session {
 
 /// One subject for each cause that blocks something, other than this subject's, and how much is blocked in all.
 pub(super) fn other_causes(world: &Rc<World>, own: Subject) -> (Vec<Subject>, Extent) {
-    let (mut entries, _) = survey(world, &subjects(&world.cluster), &[], &[], &Stopwatch::new(&|| 0.0, None), false);
+    let (mut entries, _) = survey(world, &subjects(&world.cluster), &[], &Stopwatch::new(&|| 0.0, None), false);
     entries.retain(|entry| entry.diagnosis.outcome.is_blocked());
     let own_key = entries.iter().find(|entry| entry.subject == own).map(|entry| &entry.key);
     let mut seen = FxHashSet::default();
@@ -223,32 +213,26 @@ fn named(cluster: &Cluster, all: &[Subject], question: &Question) -> Option<Subj
     all.iter().copied().find(|subject| is_named(subject.id)).or_else(|| Subject::find(cluster, |id, _| is_named(id)))
 }
 
-fn changed(world: &World, subject: Subject, changes: &[WhatIf]) -> Draft {
-    let mut draft = Draft::new(&world.cluster, subject);
-    changes.iter().for_each(|change| change.apply(&mut draft));
-    // What the cluster said was about the input as it was.
-    draft.cluster.events.clear();
+fn changed(world: &Rc<World>, subject: Subject, changes: &[WhatIf]) -> Draft {
+    let mut draft = Draft::new(world, subject);
+    WhatIf::apply_all(changes, &mut draft);
     draft
 }
 
-fn with_changes(world: Rc<World>, subject: Subject, changes: &[WhatIf]) -> (Rc<World>, Subject) {
-    if changes.is_empty() {
-        return (world, subject);
-    }
-    let draft = changed(&world, subject, changes);
-    (changed_world(&world, &draft), draft.subject())
+fn with_changes(world: Rc<World>, subject: Subject, changes: &[WhatIf]) -> Rc<World> {
+    if changes.is_empty() { world } else { changed(&world, subject, changes).state.world }
 }
 
 /// Every subject in brief, the most relevant first. A lone subject's case is handed back, to save examining it again.
 fn survey(
     world: &Rc<World>,
     all: &[Subject],
-    waived: &[String],
+
     notes: &[Note],
     stopwatch: &Stopwatch,
     list_nodes: bool,
 ) -> (Vec<Entry>, Option<Case>) {
-    let (mut examiner, mut entries, mut only_case) = (Examiner::new(world, waived), Vec::<Entry>::new(), None);
+    let (mut examiner, mut entries, mut only_case) = (Examiner::new(world), Vec::<Entry>::new(), None);
     let (mut twins, mut examined) = (FxHashMap::default(), 0);
     let mut said = FxHashMap::<Id, String>::default();
     world.cluster.events.iter().for_each(|event| said.entry(event.about).or_default().push_str(&event.phrase));
@@ -280,11 +264,7 @@ fn survey(
             continue;
         }
         twins.extend(signature.map(|signature| (signature, entries.len())));
-        let case = if all.len() == 1 && subject.kind != "Pod" {
-            Examiner::new(world, waived).examine_only(subject)
-        } else {
-            judge(subject, stopwatch.time(subject, || examiner.simulate(subject)), waived)
-        };
+        let case = judge(subject, stopwatch.time(subject, || examiner.simulate(subject)));
         let mut diagnosis = Diagnosis::brief(&case, notes);
         if list_nodes {
             diagnosis.add_nodes(&case);

@@ -2,10 +2,8 @@
 
 use super::Session;
 use super::fixes::{Edit, Offer, hunks};
-use crate::explain::fix::NO_COST;
 use crate::explain::{Case, Outcome};
 use crate::input::Note;
-use crate::quote::code;
 use crate::render::{Fix, mistakes, refused_line};
 
 impl Session {
@@ -26,25 +24,10 @@ impl Session {
         let verified = again.is_some_and(|(again, notes)| {
             again.outcome == Outcome::Schedulable && refused_line(&again, &notes).is_none()
         });
-        let title = if is_dash {
-            format!("Add the dash on line {line}")
-        } else if meant.trim() == written.trim() {
-            format!("Indent line {line} with {} spaces", meant.len() - meant.trim_start().len())
-        } else {
-            format!("Write {} instead of {} on line {line}", code(meant), code(written))
-        };
-        let fix = Fix {
-            title,
-            verified,
-            partial: false,
-            result: if verified { "Checked: it then fits." } else { "That corrects this mistake." }.into(),
-            cost: NO_COST.into(),
-            diff,
-            in_place: true,
-            command: None,
-            by_hand: vec!["Make the same change in your own file, and apply that".into()],
-        };
-        Some(Offer { shown: fix, edit: Edit::Text(note.at.file, text) })
+        Some(Offer {
+            shown: Fix::correcting(line, written, meant, diff, verified),
+            edit: Edit::Text(note.at.file, text),
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::answer::other_causes;
 use super::{Question, Session};
-use crate::explain::{Case, Examiner, WhatIf};
+use crate::explain::{Case, WhatIf, examine};
 use crate::model::Cluster;
 use crate::render::{Diagnosis, manifest, refused_line};
 use crate::{limits, share};
@@ -84,10 +84,7 @@ impl Trial {
         let mut objects = share::unite(clusters.iter().map(manifest::all).collect());
         let mut asked = serde_json::to_value(question).ok()?;
         if options.anonymise {
-            let signals = clusters.iter().flat_map(|cluster| &cluster.events).filter_map(|event| event.signal());
-            let details: Vec<_> =
-                signals.map(|signal| signal.1.as_str()).filter(|detail| !detail.contains('/')).collect();
-            share::anonymise(&mut objects, &mut asked, &details);
+            share::anonymise(&mut objects, &mut asked);
         }
         let link = format!("{}{}", options.base.split('#').next().unwrap_or_default(), share::encode(&objects, asked));
         let opened = open_link(&link)?.ok()?;
@@ -131,10 +128,11 @@ impl Session {
             .filter_map(|change| if let WhatIf::RemovePod { pod } = change { Some(pod.clone()) } else { None })
             .collect();
         let others = others.iter().take(if options.every_cause { limits::DETAILED_SUBJECTS } else { 0 });
-        let others: Vec<_> = others.map(|other| Examiner::new(&world, &[]).examine_only(other)).collect();
+        let others: Vec<_> = others.map(|other| examine(&world, other)).collect();
         let parts = [&unchanged].into_iter().chain(&others).map(|own| share::trim(&world, own, &named)).collect();
         let trimmed = Trial::new(parts, &question, options, &case)?;
-        let whole = (!trimmed.faithful).then(|| Trial::new(vec![world.cluster.clone()], &question, options, &case));
+        let whole = (!trimmed.faithful)
+            .then(|| Trial::new(vec![share::without_unused_labels(&world, &unchanged)], &question, options, &case));
         let whole = whole.flatten().filter(|whole| whole.faithful);
         let (untrimmed, Trial { link, opened, mut session, faithful }) = (whole.is_some(), whole.unwrap_or(trimmed));
         // A link holds the model, and a mistake that kept something out of the model is lost with it.

@@ -3,6 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
+use crate::input::recognise;
+use crate::model::{Place, Quantity, Signal};
+
 /// Fields that hold a name, or a list or map of them.
 const NAMING: &[&str] = &[
     "name",
@@ -68,7 +71,7 @@ impl Pseudonyms {
         if word.is_empty()
             || PUBLIC_WORDS.contains(&word)
             || word.len() < 3 && word.parse::<u8>().is_ok()
-            || crate::model::Quantity::parse(word).is_some() && word.ends_with('i')
+            || Quantity::parse(word).is_some() && word.ends_with('i')
         {
             return word.into();
         }
@@ -82,11 +85,16 @@ impl Pseudonyms {
             return text.into();
         }
         self.whole.insert(text.into());
-        let part = |part: &str| {
-            let word = part.trim_end_matches(|c: char| !c.is_alphanumeric());
-            self.word(word) + &part[word.len()..]
+        let parts: Vec<_> = text.split_inclusive(|c: char| !c.is_alphanumeric()).collect();
+        let word = |nth: usize| parts[nth].trim_end_matches(|c: char| !c.is_alphanumeric());
+        // Four numbers in a row are an address, while one on its own may be an ordinal.
+        let starts_address =
+            |nth: usize| nth + 4 <= parts.len() && (nth..nth + 4).all(|own| word(own).parse::<u8>().is_ok());
+        let mut replace = |nth: usize| match (nth.saturating_sub(3)..=nth).any(starts_address) {
+            true => self.word(&format!("#{}", word(nth))),
+            false => self.word(word(nth)),
         };
-        text.split_inclusive(|c: char| !c.is_alphanumeric()).map(part).collect()
+        (0..parts.len()).map(|nth| replace(nth) + &parts[nth][word(nth).len()..]).collect()
     }
 
     fn walk(&mut self, value: &mut Value, naming: bool) {
@@ -143,38 +151,34 @@ impl Pseudonyms {
         }
     }
 
-    /// In a message, what is quoted or is a known name with a dash, dot or digit in it.
+    /// A word of a message is a name if the message is still the same one with another word in its place.
     fn message(&mut self, text: &str) -> String {
+        let recognised =
+            |text: &str| recognise(text, Place::default()).map(|event| (event.said.kind(), event.phrase.len()));
+        let Some((kind, length)) = recognised(text).filter(|_| may_hold_names(text)) else { return text.into() };
         let is_part = |c: char| c.is_alphanumeric() || "-._/".contains(c);
-        let (mut replaced, mut rest) = (String::new(), text);
-        while let Some(start) = rest.find(is_part) {
-            let length = rest[start..].find(|c| !is_part(c)).unwrap_or(rest.len() - start);
-            let word = rest[start..start + length].trim_end_matches('.');
-            replaced.push_str(&rest[..start]);
-            let after = &rest[start + word.len()..];
-            let is_set_apart = after.starts_with('}')
-                || replaced.ends_with('"')
-                    && after.starts_with('"')
-                    && !replaced.ends_with("kind \"")
-                    && !replaced.ends_with("version \"");
-            let is_known = word.split('/').any(|part| {
-                self.whole.contains(part)
-                    && (part.contains(['-', '.'])
-                        || replaced.ends_with("quota: ")
-                        || word.contains('/') && !word.contains('.'))
-            });
-            replaced.push_str(&if is_set_apart || is_known { self.name(word) } else { word.into() });
-            replaced.push_str(&rest[start + word.len()..start + length]);
-            rest = &rest[start + length..];
+        let (mut replaced, mut done) = (String::new(), 0);
+        for piece in text.split(|c| !is_part(c)) {
+            let (start, word) = (piece.as_ptr().addr() - text.as_ptr().addr(), piece.trim_end_matches('.'));
+            let (before, after) = (&text[..start], &text[start + word.len()..]);
+            let stand_in: String = word.chars().map(|c| if c.is_alphanumeric() { 'q' } else { c }).collect();
+            // Unlike a word of prose, a name may end in a digit.
+            let is_variable = || recognised(&format!("{before}{stand_in}7{after}")) == Some((kind.clone(), length + 1));
+            if !word.is_empty()
+                && !is_vocabulary(before, word, after)
+                && (self.whole.contains(word) && word.contains('-') || is_variable())
+            {
+                replaced += &(text[done..start].to_owned() + &self.name(word));
+                done = start + word.len();
+            }
         }
-        replaced + rest
+        replaced + &text[done..]
     }
 }
 
-/// `question` holds names too. `details` are the names that the events mention.
-pub fn anonymise(objects: &mut [Value], question: &mut Value, details: &[&str]) {
-    let mut pseudonyms =
-        Pseudonyms { whole: details.iter().map(|detail| (*detail).to_owned()).collect(), ..Pseudonyms::default() };
+/// `question` holds names too.
+pub fn anonymise(objects: &mut [Value], question: &mut Value) {
+    let mut pseudonyms = Pseudonyms::default();
     for object in objects.iter_mut().filter(|object| !PUBLIC_KINDS.iter().any(|kind| object["kind"] == *kind)) {
         pseudonyms.walk(object, false);
     }
@@ -208,4 +212,27 @@ pub fn anonymise(objects: &mut [Value], question: &mut Value, details: &[&str]) 
             }
         }
     }
+}
+
+/// These messages are made of Kubernetes' own words and figures alone.
+fn may_hold_names(message: &str) -> bool {
+    use Signal::*;
+    let signal = recognise(message, Place::default()).and_then(|event| event.signal());
+    !matches!(
+        signal,
+        Some((PodSecurityRefused | RemovedApi | LimitRangeRefused | KubeletRefused | SelectorConflict, _))
+    )
+}
+
+/// Figures, resources, the keys of labels and taints, effects and field paths.
+fn is_vocabulary(before: &str, word: &str, after: &str) -> bool {
+    let is_resource = ["cpu", "memory", "pods", "ephemeral-storage"].contains(&word)
+        || ["requests.", "limits.", "count/", "hugepages-", "spec."].iter().any(|prefix| word.starts_with(prefix))
+        || before.ends_with("Insufficient ");
+    let is_key = after.starts_with('=')
+        || before.ends_with('{') && after.starts_with(':')
+        || after.starts_with(":No") && !before.ends_with('=')
+        || word.split_once('/').is_some_and(|(domain, _)| domain.contains('.'));
+    let is_figure = word.split('/').all(|part| part.len() < 12 && Quantity::parse(part).is_some());
+    is_resource || is_key || is_figure || ["NoSchedule", "NoExecute", "PreferNoSchedule"].contains(&word)
 }

@@ -2,12 +2,14 @@
 
 mod anonymise;
 mod format;
+mod labels;
 mod redact;
 mod trim;
 mod unite;
 
 pub use anonymise::anonymise;
 pub use format::{decode, encode, find};
+pub use labels::without_unused_labels;
 pub use redact::redact;
 pub use trim::trim;
 pub use unite::unite;

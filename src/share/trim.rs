@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use crate::explain::fix::near_miss;
+use super::labels::{drop_labels, terms, used_keys};
 use crate::explain::growth::pools;
 use crate::explain::{Case, nearest_nodes, twins};
 use crate::limits;
@@ -38,13 +38,6 @@ pub fn trim(world: &World, case: &Case, named: &[String]) -> Cluster {
         is_scored && cluster.nodes.iter().flat_map(|node| &node.images).any(|image| is_image_used(image.0));
     let resources = pod.named_resources();
     for node in cluster.nodes.iter_mut().map(Rc::make_mut).chain(&mut cluster.stray_nodes) {
-        let pool = node.pool();
-        node.meta.labels.pairs.retain(|label| {
-            keys.contains(&label.key)
-                || label.key.starts_with(ROLE_PREFIX)
-                || Some(label.value) == pool
-                || ["node.openshift.io/os_id", OLD_ROLE, SAMPLE_LABEL].contains(&label.key.as_str())
-        });
         node.images.retain(|image| has_images && is_image_used(image.0));
         let taints = &node.taints;
         let matters = |entry: &ResourceEntry| {
@@ -59,7 +52,7 @@ pub fn trim(world: &World, case: &Case, named: &[String]) -> Cluster {
     }
     for other in cluster.pods.iter_mut().map(Rc::make_mut) {
         let (is_subject, is_waiting) = (other.id() == case.subject.id, !other.is_placed());
-        other.meta.labels.pairs.retain(|label| keys.contains(&label.key) || label.key.starts_with("kueue"));
+
         other.volumes.retain(|volume| match volume.source {
             VolumeSource::Image(_) => has_images && is_subject,
             _ => volume.is_storage() && (is_subject || is_waiting || roles.volumes),
@@ -89,7 +82,7 @@ pub fn trim(world: &World, case: &Case, named: &[String]) -> Cluster {
     cluster.namespaces.retain(|own, space| {
         *own == namespace || space.meta.labels.pairs.iter().any(|label| keys.contains(&label.key))
     });
-    cluster.namespaces.values_mut().for_each(|space| space.meta.labels.pairs.retain(|label| keys.contains(&label.key)));
+    drop_labels(&mut cluster, &keys);
     let policies = &mut cluster.policies;
     policies.quotas.retain(|quota| quota.meta.id.namespace == namespace);
     policies.limit_ranges.retain(|range| range.meta.id.namespace == namespace);
@@ -175,91 +168,6 @@ fn fold_bystanders(world: &World, case: &Case, named: &[String], cluster: &mut C
         Rc::make_mut(node).allocated = ResourceList(totals.collect());
     }
     Roles { volumes }
-}
-
-fn terms(pod: &Pod) -> impl Iterator<Item = &PodTerm> {
-    [&pod.affinity, &pod.anti_affinity]
-        .into_iter()
-        .flat_map(|terms| terms.required.iter().chain(terms.preferred.iter().map(|preferred| &preferred.term)))
-}
-
-/// The label keys that some selector in play looks at.
-fn used_keys(world: &World, case: &Case, cluster: &Cluster) -> FxHashSet<Name> {
-    let (pod, storage, spreads) = (case.pod(), &cluster.storage, constraints(case.ask()));
-    let pods = || {
-        cluster
-            .pods
-            .iter()
-            .map(Rc::as_ref)
-            .chain(cluster.workloads.iter().map(|workload| &workload.template))
-            .chain([pod])
-    };
-    let mut selectors: Vec<_> =
-        pods().flat_map(terms).flat_map(|term| [&term.selector, &term.namespace_selector]).collect();
-    selectors.extend(
-        spreads
-            .iter()
-            .map(|spread| &spread.selector)
-            .chain(cluster.workloads.iter().map(|workload| &workload.selector)),
-    );
-    selectors.extend(
-        storage
-            .capacities
-            .iter()
-            .map(|capacity| &capacity.topology)
-            .chain(cluster.policies.budgets.iter().map(|budget| &budget.selector)),
-    );
-    let mut affinities: Vec<_> = pods()
-        .filter(|own| !own.is_placed())
-        .map(|own| &own.node_affinity)
-        .chain([&case.profile.config.added_affinity])
-        .collect();
-    affinities.extend(
-        storage
-            .volumes
-            .values()
-            .map(|volume| &volume.affinity)
-            .chain(storage.classes.values().map(|class| &class.topologies)),
-    );
-    affinities.extend(
-        cluster
-            .devices
-            .slices
-            .iter()
-            .map(|slice| &slice.affinity)
-            .chain(cluster.devices.claims.values().flat_map(|c| &c.allocation).map(|held| &held.affinity)),
-    );
-    let mut wanted: Vec<_> =
-        affinities.into_iter().flatten().flat_map(|affinity| affinity.requirements().cloned()).collect();
-    wanted.extend(pods().filter(|own| !own.is_placed()).flat_map(|own| &own.node_selector).map(Requirement::equal_to));
-    wanted.extend(
-        pod.preferred_nodes
-            .iter()
-            .chain(&case.profile.config.added_preferences)
-            .flat_map(|preferred| preferred.term.expressions.clone()),
-    );
-    let mut keys: FxHashSet<_> = wanted.iter().map(|requirement| requirement.key).collect();
-    keys.extend(
-        pod.node_selector.iter().filter_map(|label| near_miss(world, label.key, label.value)).map(|label| label.key),
-    );
-    keys.extend(
-        selectors
-            .into_iter()
-            .flatten()
-            .flat_map(|s| s.labels.iter().map(|label| label.key).chain(s.expressions.iter().map(|e| e.key))),
-    );
-    keys.extend(
-        pods()
-            .flat_map(terms)
-            .flat_map(|term| term.match_label_keys.iter().chain(&term.mismatch_label_keys).chain([&term.topology_key])),
-    );
-    keys.extend(spreads.iter().map(|spread| spread.topology_key));
-    if pod.volumes.iter().any(|volume| claim_name(pod, volume).is_some()) {
-        keys.extend([ZONE, REGION, BETA_ZONE, BETA_REGION, HOSTNAME].map(name).into_iter().filter(|key| {
-            *key != HOSTNAME || case.attempt.columns.iter().any(|c| matches!(c.demand, Demand::VolumesToBind(_)))
-        }));
-    }
-    keys
 }
 
 fn trim_storage(cluster: &mut Cluster, case: &Case) {

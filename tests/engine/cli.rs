@@ -1,27 +1,4 @@
-use std::io::Write;
-use std::process::{Command, Stdio};
-
 use crate::support::*;
-
-/// The exit status, standard output and standard error.
-fn podfit(arguments: &[&str], input: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_podfit"));
-    let mut child = command
-        .args(arguments)
-        .current_dir(path(""))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-    let output = child.wait_with_output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
-}
 
 #[test]
 fn the_exit_status_tells_the_outcome() {

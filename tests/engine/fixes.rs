@@ -1,4 +1,4 @@
-use podfit::internal::{Outcome, Question, Session, WhatIf};
+use podfit::internal::{Outcome, Question, Session};
 
 use crate::support::*;
 
@@ -17,9 +17,7 @@ fn a_fix_changes_one_line_and_keeps_the_comments() {
 fn a_rollout_that_could_never_finish_has_a_fix_before_it_starts() {
     let text = read("public/lessons/12-rollouts/cluster.yaml");
     let fix = first(&text, &whole()).fixes.remove(0);
-    let patch = r#"'{"spec":{"strategy":{"rollingUpdate":{"maxUnavailable":1}}}}'"#;
-    assert!(fix.verified);
-    assert_eq!(fix.command.unwrap(), format!("kubectl -n default patch deployment proxy -p {patch}"));
+    assert!(fix.verified && fix.command.is_none(), "{fix:?}");
     let fixed = Session::from_text(&text).fixed_text(&whole(), 0).unwrap();
     assert_eq!(fixed, text.replace("maxUnavailable: 0", "maxUnavailable: 1"));
 }
@@ -49,56 +47,10 @@ fn a_pod_in_a_streamed_file_is_fixed_by_a_document_that_supersedes_it() {
 }
 
 #[test]
-fn the_command_patches_the_owner_and_quotes_what_it_was_given() {
-    let owner = "  name: web-5d8f-x\n  namespace: shop\n  ownerReferences: [{kind: ReplicaSet, name: \"web;reboot-5d8f\", controller: true}]\n";
-    let fix = first(&pod_and_node("", TOO_BIG).replace("  name: web\n", owner), &whole()).fixes.remove(0);
-    let patch =
-        r#"'{"spec":{"template":{"spec":{"containers":[{"name":"main","resources":{"requests":{"cpu":"2"}}}]}}}}'"#;
-    assert_eq!(fix.command.unwrap(), format!("kubectl -n shop patch deployment 'web;reboot' -p {patch}"));
-}
-
-#[test]
-fn commands_for_a_live_pod_leave_out_what_the_cluster_added() {
-    let spec = "  tolerations: [{key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 300}]
-  topologySpreadConstraints:
-  - {maxSkew: 1, topologyKey: disk, whenUnsatisfiable: DoNotSchedule, matchLabelKeys: [rev],
-     labelSelector: {matchExpressions: [{key: rev, operator: In, values: [first]}]}}
-";
-    let command = |owner: &str, container: &str, node: &str| {
-        let live = format!("  name: web\n  uid: '1'\n  labels: {{rev: first}}\n{owner}");
-        let text = pod_and_node(spec, container).replace("  name: web\n", &live) + node;
-        first(&text, &whole()).fixes.remove(0).command.unwrap()
-    };
-    let taint = "spec:\n  taints: [{key: spot, effect: NoSchedule}]\n";
-    let appended = r#"[{"op":"add","path":"/spec/tolerations/-","value":{"key":"spot","operator":"Exists","effect":"NoSchedule"}}]"#;
-    assert_eq!(command("", "", taint), format!("kubectl -n default patch pod web -p '{appended}' --type=json"));
-    let recreated = command("", TOO_BIG, "");
-    assert!(recreated.contains("matchLabelKeys") && !recreated.contains("first"), "{recreated}");
-    let of_owner = command("  ownerReferences: [{kind: StatefulSet, name: web, controller: true}]\n", "", taint);
-    assert!(of_owner.contains("spot") && !of_owner.contains("not-ready"), "{of_owner}");
-}
-
-#[test]
 fn a_pod_whose_last_gate_was_removed_is_simulated() {
     let status = "status:\n  conditions: [{type: PodScheduled, status: 'False', reason: SchedulingGated, message: Scheduling is blocked due to non-empty scheduling gates}]\n";
     let text = pod_and_node("", status).replace("  name: web\n", "  name: web\n  uid: '1'\n");
     assert_eq!(first(&text, &whole()).outcome, Outcome::Schedulable);
-}
-
-#[test]
-fn an_export_fits_without_the_rules_that_were_left_out() {
-    let spec = "  volumes: [{name: data, persistentVolumeClaim: {claimName: gone}}]
-  topologySpreadConstraints:
-  - {maxSkew: 1, topologyKey: rack, whenUnsatisfiable: DoNotSchedule}
-  - {maxSkew: 1, topologyKey: disk, whenUnsatisfiable: DoNotSchedule}
-";
-    let node = format!("{NODE}spec: {{unschedulable: true}}\n");
-    let mut session = Session::from_text(&pod_and_node(spec, "").replace(NODE, &node));
-    let what_if =
-        ["claim gone", "spread 0", "cordon", "resource pods"].map(|demand| WhatIf::Waive { demand: demand.into() });
-    let export = session.export(&Question { what_if: what_if.into(), ..whole() });
-    assert!(export.contains("topologyKey: disk") && export.starts_with("# Left out"), "{export}");
-    assert_eq!(first(&format!("{export}---\n{node}"), &whole()).outcome, Outcome::Schedulable);
 }
 
 #[test]
@@ -109,25 +61,6 @@ fn tolerating_a_protective_taint_is_never_the_first_advice() {
         let text = pod_and_node("", "") + &format!("spec:\n  taints: [{{key: {key}, effect: NoSchedule}}]\n");
         let fixes = first(&text, &whole()).fixes;
         assert!(fixes[0].verified && !fixes[0].title.starts_with("Tolerate"), "{fixes:?}");
-    }
-}
-
-#[test]
-fn each_what_if_changes_the_verdict_and_exports() {
-    let tenant = "---\napiVersion: v1\nkind: Pod\nmetadata: {name: hog}\nspec:\n  nodeName: node-a\n  containers: [{name: c, resources: {requests: {cpu: 1}}}]\n";
-    let mut session = Session::from_text(&(pod_and_node("", "    resources: {requests: {cpu: 2}}\n") + tenant));
-    let changes = [
-        (WhatIf::Waive { demand: "resource cpu".into() }, "cpu: '0'"),
-        (WhatIf::Request { resource: "cpu".into(), amount: 500 }, "cpu: 500m"),
-        (WhatIf::RemovePod { pod: "default/hog".into() }, "Deleted"),
-        (WhatIf::AddNodes { like: "node-a".into(), count: 2 }, "node-a-new-2"),
-    ];
-    for (change, exported) in changes {
-        let mut question = Question { what_if: vec![change], ..whole() };
-        assert_eq!(session.explain(&question).diagnoses[0].outcome, Outcome::Schedulable, "{exported}");
-        assert!(session.export(&question).contains(exported), "{exported}");
-        question.what_if.push(WhatIf::Cordon { node: "node-a".into(), on: true });
-        assert_eq!(session.explain(&question).diagnoses[0].nodes[0].rejected_by[0], "node-cordoned");
     }
 }
 
@@ -167,10 +100,10 @@ fn workload(kind: &str, fields: &str, cpu: u32) -> String {
 }
 
 #[test]
-fn a_changed_template_is_not_judged_by_the_pods_that_it_replaces() {
+fn a_changed_template_needs_room_beside_the_pods_that_it_replaces() {
     let running = "---\napiVersion: v1\nkind: Pod\nmetadata: {name: api-5d8f-x}\nspec:\n  nodeName: node-a\n  containers: [{name: c, resources: {requests: {cpu: 1}}}]\n";
     let verdict = |cpu| first(&(workload("Deployment", "  replicas: 2\n", cpu) + running), &whole()).verdict;
-    assert_eq!([1, 2, 30].map(verdict), ["has room for both replicas", "has room for 1 of 2 replicas", "does not fit"]);
+    assert_eq!([1, 2, 30].map(verdict), ["has room for both replicas", "does not fit", "does not fit"]);
 }
 
 #[test]
@@ -185,17 +118,6 @@ fn a_job_makes_no_more_pods_than_it_needs_and_a_set_counts_from_its_first_ordina
         1,
     );
     assert!(first(&set, &whole()).findings[0].text.contains("`data-api-5`"));
-}
-
-#[test]
-fn a_label_that_the_namespace_added_goes_with_the_pod_and_not_its_template() {
-    let owner =
-        "  name: web-5d8f-x\n  uid: '1'\n  ownerReferences: [{kind: ReplicaSet, name: web-5d8f, controller: true}]\n";
-    let namespace = "---\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: default\n  annotations: {openshift.io/node-selector: pool=blue}\n";
-    let text = pod_and_node("  nodeSelector: {pool: blue}\n", "").replace("  name: web\n", owner) + namespace;
-    let command = first(&text, &whole()).fixes.remove(0).command.unwrap();
-    assert!(command.starts_with("kubectl patch namespace default"), "{command}");
-    assert!(command.ends_with("\nkubectl -n default delete pod web-5d8f-x"), "{command}");
 }
 
 #[test]
@@ -329,7 +251,7 @@ fn a_wrong_unit_is_corrected_in_one_step() {
 fn new_nodes_are_a_step_to_do_by_hand() {
     let fixes = first(&read("tests/data/confusions/cordons-where-the-volumes-are.whole.yaml"), &whole()).fixes;
     let by_hand: Vec<_> = fixes.iter().map(|fix| fix.by_hand.concat()).collect();
-    assert_eq!(by_hand, ["", "Add 2 nodes to the pool `kafka` in `west`"]);
+    assert_eq!(by_hand, ["", "Add the nodes through your provider or its autoscaler."]);
 }
 
 #[test]
@@ -406,7 +328,7 @@ spec:
     };
     let (text, question) = (with("webb"), Question::default());
     assert_eq!(Session::from_text(&text).fixed_text(&question, 0), Some(with("web")));
-    assert!(first(&text, &question).fixes[0].by_hand[0].contains("your own file"));
+    assert!(first(&text, &question).fixes[0].by_hand[0].contains("your manifest"));
 }
 
 #[test]

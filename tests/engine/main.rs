@@ -1,13 +1,17 @@
 //! The engine and the command, tested through what a user gives them and gets back.
 
+mod cases;
 mod cli;
+mod commands;
 mod conformance;
 mod fixes;
 mod input;
 mod lessons;
+mod privacy;
 mod properties;
 mod releases;
 mod reports;
 mod sharing;
 mod support;
+mod what_if;
 mod wording;

@@ -151,3 +151,39 @@ fn no_text_panics_the_engine() {
         }
     }
 }
+
+#[test]
+fn size_and_packaging_never_change_an_answer() {
+    let mut rng = Rng::with_seed(6);
+    let pasted = pastes().into_iter().step_by(4).map(|paste| (paste.input, Question::default()));
+    let recorded = RECORDED.iter().step_by(40).map(|case| (case.input.clone(), case.question.clone()));
+    for (text, question) in pasted.chain(recorded) {
+        let text = damage(&text, [0, 2, 4, 5][rng.usize(..4)], &mut rng);
+        let expected = gist(&first(&text, &question));
+        // Enough to put the end of a buffer anywhere in the text.
+        let padding = format!(
+            "---\nkind: ConfigMap\napiVersion: v1\nmetadata: {{name: a}}\ndata: {{a: {}}}\n---\n",
+            "x".repeat((1 << rng.usize(13..22)) - rng.usize(..4000))
+        );
+        let packed = |name: &str| archive(name, [("app/APP.YAML".to_owned(), text.clone())].into_iter());
+        for (form, bytes) in
+            [("padded", (padding + &text).into_bytes()), ("zip", packed("a.zip")), ("tar", packed("a.tar.gz"))]
+        {
+            assert_eq!(gist(&from_bytes(&bytes).explain(&question).diagnoses[0]), expected, "{form}\n{text}");
+        }
+    }
+}
+
+#[test]
+fn a_dump_that_is_cut_off_never_passes_for_healthy() {
+    let mut rng = Rng::with_seed(7);
+    let case: serde_json::Value = serde_yaml::from_str(&read("tests/data/cases/dumps/second-scheduler.yaml")).unwrap();
+    let yaml = case["input"].as_str().unwrap();
+    let json = serde_json::to_string_pretty(&serde_yaml::from_str::<serde_json::Value>(yaml).unwrap()).unwrap();
+    for text in [yaml, &json] {
+        for _ in 0..60 {
+            let cut = &text[..rng.usize(30..text.rfind("List").unwrap())];
+            assert_ne!(podfit(&["explain", "--complete"], cut).0, 0, "{cut}");
+        }
+    }
+}

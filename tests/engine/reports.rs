@@ -121,12 +121,12 @@ fn versions_outside_the_checked_range_are_flagged() {
 }
 
 #[test]
-fn a_namespace_from_a_helm_command_is_guessed_only_for_its_namesake() {
+fn what_stands_below_a_helm_command_is_in_its_namespace() {
     let subject = |pod: &str| {
         let table = format!("NAME     READY   STATUS    RESTARTS   AGE\n{pod}   0/1     Pending   0          5m\n");
         first(&format!("helm install shop . --namespace shop\n\n{table}"), &Question::default()).subject
     };
-    assert_eq!(["shop-0", "mail-0"].map(subject), ["shop/shop-0", "default/mail-0"]);
+    assert_eq!(["shop-0", "mail-0"].map(subject), ["shop/shop-0", "shop/mail-0"]);
 }
 
 #[test]

@@ -171,7 +171,7 @@ fn one_link_can_hold_every_cause() {
 fn a_link_recalls_a_context_without_naming_it() {
     let text = "$ kubectl --context acme-prod get pods\nNAME    READY   STATUS    RESTARTS   AGE\nweb-0   0/1     Pending   0          5m\n";
     let markdown = share(text, &Question::default(), false).markdown;
-    assert!(markdown.contains("Add the `--context`") && !markdown.contains("acme-prod"), "{markdown}");
+    assert!(markdown.contains(r#"--context "${CONTEXT:?}""#) && !markdown.contains("acme-prod"), "{markdown}");
 }
 
 #[test]

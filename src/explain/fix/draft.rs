@@ -1,53 +1,38 @@
-//! A cluster being changed, which remembers the objects that were touched.
+//! A cluster being changed for the sake of one subject.
 
 use std::rc::Rc;
 
-use crate::explain::growth::new_node;
-use crate::explain::{Source, Subject};
+use crate::explain::{Case, Source, Subject, examine};
 use crate::model::*;
-use crate::render::manifest::{Revision, Target};
+use crate::scheduler::World;
+use crate::sim::State;
 
 #[derive(Clone)]
 pub struct Draft {
-    /// Running pods or nodes have changed.
-    reshaped: bool,
-    pub cluster: Cluster,
+    pub state: State,
     subject: Subject,
-    touched: Vec<Target>,
 }
 
 impl Draft {
-    pub fn new(cluster: &Cluster, subject: Subject) -> Self {
-        Self { cluster: cluster.clone(), subject, touched: Vec::new(), reshaped: false }
+    pub fn new(world: &Rc<World>, subject: Subject) -> Self {
+        let mut state = State::new(world);
+        state.forget_events();
+        Self { state, subject }
     }
 
-    /// The subject's position shifts when pods are deleted.
-    pub fn subject(&self) -> Subject {
-        Subject::find(&self.cluster, |id, kind| (id, kind) == (self.subject.id, self.subject.kind))
-            .unwrap_or(self.subject)
+    pub fn cluster(&self) -> &Cluster {
+        &self.state.world.cluster
     }
 
-    pub fn revisions(&self, before: &Cluster) -> Vec<Revision> {
-        self.touched.iter().map(|&target| Revision::new(target, before, &self.cluster)).collect()
-    }
-
-    /// Only waiting pods and templates changed, so the indexes of the cluster still hold.
-    pub fn keeps_indexes(&self) -> bool {
-        !self.reshaped && !self.touched.iter().any(|target| matches!(target, Target::Node(_)))
-    }
-
-    pub fn touch(&mut self, target: Target) -> &mut Cluster {
-        if !self.touched.contains(&target) {
-            self.touched.push(target);
-        }
-        &mut self.cluster
+    pub fn examine(&self) -> Case {
+        examine(&self.state.world, &self.subject)
     }
 
     /// Changes the subject, and the template that its replacement will be made from.
     pub fn pod(&mut self, change: impl Fn(&mut Pod)) {
-        let subject = self.subject();
+        let is_pod = self.subject.kind == "Pod";
         self.workload(|workload| {
-            if workload.meta.form == Form::Manifest || subject.kind != "Pod" {
+            if workload.meta.form == Form::Manifest || !is_pod {
                 change(&mut workload.template);
             }
         });
@@ -56,31 +41,25 @@ impl Draft {
 
     /// Leaves the template alone, for what admission added to the live pods.
     pub fn only_pod(&mut self, change: impl Fn(&mut Pod)) {
-        if let Source::Pod(position) = self.subject().source {
-            let (pods, own) = (&self.cluster.pods, &self.cluster.pods[position]);
-            let is_twin =
-                |&other: &usize| other != position && own.shares_owner(&pods[other]) && !pods[other].is_placed();
-            for position in (0..pods.len()).filter(is_twin).chain([position]).collect::<Vec<_>>() {
-                change(Rc::make_mut(&mut self.touch(Target::Pod(self.cluster.pods[position].id())).pods[position]));
-            }
-        }
+        let Source::Pod(position) = self.subject.source else { return };
+        let (world, own) = (&self.state.world, self.state.world.pod(position));
+        let mut twins = own.owner.map_or_else(Vec::new, |owner| world.pods_under(own.id().sibling(owner.name)));
+        twins.retain(|&other| other != position && own.shares_owner(world.pod(other)) && !world.pod(other).is_placed());
+        twins.into_iter().chain([position]).for_each(|pod| self.state.edit_pod(pod, &change));
     }
 
     pub fn workload(&mut self, change: impl FnOnce(&mut Workload)) {
-        let Some((kind, id)) = self.subject().workload(&self.cluster).map(|workload| (workload.kind, workload.meta.id))
-        else {
-            return;
-        };
-        let workloads = &mut self.touch(Target::Workload(kind, id)).workloads;
-        workloads
-            .iter_mut()
-            .find(|workload| (workload.kind, workload.meta.id) == (kind, id))
-            .map(Rc::make_mut)
-            .map(change);
+        if let Some(mut workload) = self.subject.workload(self.cluster()).cloned() {
+            change(&mut workload);
+            self.state.put_workload(workload);
+        }
     }
 
     pub fn node(&mut self, name: Name, change: impl FnOnce(&mut Node)) {
-        self.touch(Target::Node(name)).nodes.iter_mut().find(|node| node.name() == name).map(Rc::make_mut).map(change);
+        if let Some(mut node) = self.state.world.node_position(name).map(|node| self.state.world.node(node).clone()) {
+            change(&mut node);
+            self.state.put_node(node);
+        }
     }
 
     pub fn cordon(&mut self, name: Name, on: bool) {
@@ -92,50 +71,50 @@ impl Draft {
 
     pub fn namespace(&mut self, change: impl FnOnce(&mut Namespace)) {
         let name = self.subject.id.namespace;
-        let unseen = || Namespace {
-            meta: Meta { id: Id::global(name), form: Form::Manifest, ..Meta::default() },
-            ..Namespace::default()
-        };
-        change(self.touch(Target::Namespace(name)).namespaces.entry(name).or_insert_with(unseen));
+        let meta = Meta { id: Id::global(name), form: Form::Manifest, ..Meta::default() };
+        let mut space =
+            self.cluster().namespaces.get(&name).cloned().unwrap_or(Namespace { meta, ..Namespace::default() });
+        change(&mut space);
+        self.state.put(Target::Namespace(name), Object::Namespace(space.into()));
     }
 
-    pub fn delete_pod(&mut self, id: Id) {
-        let Some(position) = self.cluster.pods.iter().position(|pod| pod.id() == id && pod.is_placed()) else { return };
-        let pod = self.touch(Target::Pod(id)).pods.remove(position);
-        self.reshaped = true;
+    /// Takes a label out of the selector that the namespace imposes, and out of the pods that got it from there.
+    pub fn lift_imposed_label(&mut self, key: Name) {
+        let default = self.cluster().policies.cluster_selector.clone();
+        self.namespace(|space| {
+            space.selector = space.selector.take().or(default);
+            space.selector.iter_mut().for_each(|imposed| imposed.labels.retain(|own| own.key != key));
+        });
+        self.only_pod(|pod| pod.node_selector.retain(|own| own.key != key));
+    }
+
+    pub fn lift_profile_affinity(&mut self, scheduler: &str) {
+        let Some(mut config) = self.cluster().config.clone() else { return };
+        let profiles = config.profiles.iter_mut().filter(|profile| profile.scheduler_name == scheduler);
+        profiles.for_each(|profile| profile.added_affinity = None);
+        self.state.put(Target::Config, Object::Config(config.into()));
+    }
+
+    pub fn delete_pod(&mut self, position: usize) {
+        let Some(pod) = self.cluster().pods.get(position).cloned() else { return };
+        self.state.delete_pod(position);
         // The totals of `describe node` included it.
-        if let Some(host) =
-            pod.node_name.filter(|&host| self.cluster.node(host).is_some_and(|node| !node.allocated.is_empty()))
-        {
-            self.node(host, |node| {
-                for entry in &mut node.allocated.0 {
-                    let request =
-                        pod.peak(|c| c.resources.request(entry.resource).map(|own| own.quantity).unwrap_or_default());
-                    entry.quantity = entry.quantity.saturating_sub(if entry.resource == Resource::Pods {
-                        Quantity::from_units(1)
-                    } else {
-                        request
-                    });
-                }
-            });
-        }
+        self.node(pod.node_name.unwrap_or_default(), |node| {
+            for ResourceEntry { resource, quantity, .. } in &mut node.allocated.0 {
+                let request = pod.peak(|c| c.resources.request(*resource).map(|own| own.quantity).unwrap_or_default());
+                *quantity = quantity.saturating_sub(if *resource == Resource::Pods {
+                    Quantity::from_units(1)
+                } else {
+                    request
+                });
+            }
+        });
     }
 
     pub fn add_nodes(&mut self, like: Name, count: usize, tailor: impl Fn(&mut Node)) {
-        let Some(model) = self.cluster.node(like).cloned() else { return };
-        let (original, taken) =
-            (self.cluster.clone(), self.cluster.nodes.iter().filter(|node| node.name().contains("-new-")).count());
-        for nth in taken + 1..=taken + count {
-            let (mut node, daemons) = new_node(&original, &model, nth);
-            tailor(&mut node);
-            if let Some(mut csi) = original.storage.csi_nodes.get(&like).cloned() {
-                csi.meta.id = node.meta.id;
-                self.touched.push(Target::CsiNode(node.name()));
-                self.cluster.storage.csi_nodes.insert(node.name(), csi);
-            }
-            self.touched.extend(daemons.iter().map(|pod| Target::Pod(pod.id())).chain([Target::Node(node.name())]));
-            self.cluster.pods.extend(daemons.into_iter().map(Rc::new));
-            self.cluster.nodes.push(Rc::new(node));
+        let Some(model) = self.cluster().node(like).cloned() else { return };
+        for _ in 0..count {
+            self.state.add_node_like(&model, &tailor);
         }
     }
 }

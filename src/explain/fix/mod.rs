@@ -1,10 +1,14 @@
 //! Small changes that let the pod in. Each file proposes remedies for some demands; the search here combines
 //! them for the nearest nodes and keeps what a fresh simulation bears out.
 
+mod action;
 mod admission;
 mod draft;
 mod neighbours;
 mod new_nodes;
+mod owner;
+mod plan;
+mod remedy;
 mod resources;
 mod selectors;
 mod storage;
@@ -12,17 +16,19 @@ mod taints;
 
 use std::rc::Rc;
 
+pub use action::{Action, Intrusion};
 pub use draft::Draft;
+pub use plan::{Hindrance, Plan, Step};
+use remedy::{Remedy, disturbs};
 pub use resources::{evident_slips, scale_request, unit_slip};
-use resources::{lowering_title, own_request};
-use rustc_hash::FxHashSet;
 pub use selectors::{drop_expression, near_miss};
 pub use taints::misspelt_toleration;
 
 use super::testimony::same_rule;
-use super::{Case, Cause, Examiner, Outcome, nearest_nodes};
+use super::{Case, Cause, Outcome, nearest_nodes};
 use crate::limits;
-use crate::model::{Pod, Resource};
+use crate::model::*;
+use crate::scheduler::admission::is_within_bounds;
 use crate::scheduler::{Answer, Demand, World};
 
 const MOST_FIXES: usize = 4;
@@ -31,129 +37,17 @@ const MOST_TARGETS: usize = 4;
 /// One change can uncover the next obstacle; this many are followed.
 const MOST_ROUNDS: usize = 5;
 
-/// The cost of correcting a slip.
-pub const NO_COST: &str = "None, if that is what was meant.";
-
-/// How much a remedy disturbs. The pod's own spec is the cheapest to change.
-mod disturbs {
-    pub const A_SLIP: u32 = 5;
-    pub const THE_POD: u32 = 10;
-    pub const THE_PODS_INTENT: u32 = 18;
-    pub const THE_NAMESPACE: u32 = 30;
-    pub const A_NODE: u32 = 40;
-    pub const OTHER_PODS: u32 = 50;
-    pub const NEW_NODES: u32 = 60;
-    /// A change to the pod that is worse than paying for more nodes.
-    pub const DRASTIC: u32 = 61;
-    /// Gives up something that the pod or the cluster relies on.
-    pub const A_SAFEGUARD: u32 = 300;
-    /// Added for each remedy after the first, since one change is easier to judge than several.
-    pub const A_FURTHER_STEP: u32 = 12;
-}
-
-/// The remedies that the search or the commands treat specially.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Plain,
-    /// Worth knowing of, however many smaller changes there are.
-    AddsNodes,
-    /// One such fix shows the idea; the same for other nodes adds nothing.
-    Relabels,
-    /// Once some nodes are enough, more are not offered.
-    Uncordons,
-    /// A later round may lower it further.
-    LowersRequest(Resource),
-    /// A later round may raise it further. Holds the constraint's position.
-    RaisesSkew(usize),
-    /// The controller then stops an old pod itself.
-    FreesRollout,
-    /// Changes what admission adds, so the template stays and the pod is made again.
-    Readmits,
-    /// Offered only if nothing else places the pod.
-    LastResort,
-}
-
-#[derive(Clone)]
-pub struct Remedy {
-    pub kind: Kind,
-    title: String,
-    pub cost: String,
-    disturbance: u32,
-    apply: Rc<dyn Fn(&mut Draft)>,
-}
-
-/// The title says all that a remedy does.
-impl PartialEq for Remedy {
-    fn eq(&self, other: &Self) -> bool {
-        self.title == other.title
-    }
-}
-
-impl Remedy {
-    fn new(
-        disturbance: u32,
-        title: impl Into<String>,
-        cost: impl Into<String>,
-        apply: impl Fn(&mut Draft) + 'static,
-    ) -> Self {
-        Self { kind: Kind::Plain, title: title.into(), cost: cost.into(), disturbance, apply: Rc::new(apply) }
-    }
-
-    fn on_pod(
-        disturbance: u32,
-        title: impl Into<String>,
-        cost: impl Into<String>,
-        change: impl Fn(&mut Pod) + 'static,
-    ) -> Self {
-        Self::new(disturbance, title, cost, move |draft| draft.pod(&change))
-    }
-
-    fn of_kind(self, kind: Kind) -> Self {
-        Self { kind, ..self }
-    }
-
-    fn refines(&self, earlier: &Self) -> bool {
-        self.kind == earlier.kind && matches!(self.kind, Kind::LowersRequest(_) | Kind::RaisesSkew(_))
-    }
-}
-
 pub struct Fix {
-    pub remedies: Vec<Remedy>,
-    pub draft: Draft,
+    remedies: Vec<Remedy>,
+    /// All that the fix is. Two with the same changes are one.
+    pub changes: Vec<Change>,
     /// The subject, examined again.
     pub result: Case,
 }
 
 impl Fix {
-    /// `original` is the case that is being fixed. A request may have been lowered in several rounds since.
-    pub fn title(&self, original: &Case) -> String {
-        let mut title = String::new();
-        for (nth, remedy) in self.remedies.iter().enumerate() {
-            let mut own = match remedy.kind {
-                Kind::LowersRequest(resource) => {
-                    lowering_title(resource, own_request(original, resource), own_request(&self.result, resource))
-                }
-                _ => remedy.title.clone(),
-            };
-            if nth > 0 {
-                own[..1].make_ascii_lowercase();
-                title += if nth + 1 == self.remedies.len() { ", and " } else { ", " };
-            }
-            title += &own;
-        }
-        title
-    }
-
-    pub fn node_additions(&self) -> Vec<String> {
-        self.remedies
-            .iter()
-            .filter(|remedy| remedy.kind == Kind::AddsNodes)
-            .map(|remedy| remedy.title.clone())
-            .collect()
-    }
-
-    pub fn only_readmits(&self) -> bool {
-        self.remedies.iter().all(|remedy| remedy.kind == Kind::Readmits)
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.remedies.iter().map(|remedy| &remedy.action)
     }
 
     /// It places every replica, and is one change or two mild ones.
@@ -165,13 +59,14 @@ impl Fix {
 
     /// This only lowers a request, and the other lowers it as far and changes more besides.
     fn outdoes(&self, other: &Self) -> bool {
-        let [Remedy { kind: kind @ Kind::LowersRequest(resource), .. }] = self.remedies[..] else { return false };
-        let left = |fix: &Self| own_request(&fix.result, resource);
-        has_kind(&other.remedies, kind) && left(other) <= left(self)
+        let [Remedy { action: Action::LowerRequest { resource, to, .. }, .. }] = self.remedies[..] else {
+            return false;
+        };
+        other.actions().any(|own| matches!(*own, Action::LowerRequest { resource: same, to: left, .. } if same == resource && left <= to))
     }
 
     fn includes(&self, other: &Self) -> bool {
-        other.remedies.iter().all(|remedy| self.remedies.contains(remedy))
+        self.changes == other.changes || other.remedies.iter().all(|remedy| self.remedies.contains(remedy))
     }
 }
 
@@ -184,31 +79,28 @@ fn disturbance(remedies: &[Remedy]) -> u32 {
 }
 
 fn adds_nodes(remedies: &[Remedy]) -> bool {
-    matches!(remedies, [only] if only.kind == Kind::AddsNodes)
-}
-
-pub fn has_kind(remedies: &[Remedy], kind: Kind) -> bool {
-    remedies.iter().any(|remedy| remedy.kind == kind)
+    matches!(remedies, [only] if only.action.adds_nodes())
 }
 
 /// Those that place the pod's waiting twins too come first, and then the least disturbing. Also tells whether the
 /// search stopped at its limit.
-pub fn search(world: &Rc<World>, case: &Case, waived: &[String]) -> (Vec<Fix>, bool) {
+pub fn search(world: &Rc<World>, case: &Case) -> (Vec<Fix>, bool) {
     let (mut fixes, mut trials) = (Vec::<Fix>::new(), 0);
-    let mut start = Draft::new(&world.cluster, case.subject);
-    // What the cluster said was about the input as it was.
-    start.cluster.events.clear();
+    let start = Draft::new(world, case.subject);
     for first in candidates(case) {
         let whole = || fixes.iter().filter(|fix| fix.result.shortfall().is_none());
         let is_enough = whole().count() >= MOST_FIXES || trials >= limits::FIX_TRIALS;
-        let repeats = |kind, fix: &Fix| has_kind(&first, kind) && has_kind(&fix.remedies, kind);
+        let repeats = |is_it: fn(&Action) -> bool, fix: &Fix| {
+            first.iter().any(|own| is_it(&own.action)) && fix.actions().any(is_it)
+        };
+        // One relabelled node shows the idea, and once some uncordoned nodes are enough, more add nothing.
         if is_enough && !adds_nodes(&first)
-            || fixes.iter().any(|fix| repeats(Kind::Relabels, fix))
-            || whole().any(|fix| repeats(Kind::Uncordons, fix))
+            || fixes.iter().any(|fix| repeats(|own| matches!(own, Action::LabelNode(..)), fix))
+            || whole().any(|fix| repeats(|own| matches!(own, Action::Uncordon(_)), fix))
         {
             continue;
         }
-        let found = follow(world, start.clone(), first, waived, &mut trials);
+        let found = follow(start.clone(), first, &mut trials).filter(|fix| would_be_admitted(case, &fix.result));
         fixes.extend(found.filter(|new| !fixes.iter().any(|known| new.includes(known))));
     }
     shortlist(&mut fixes);
@@ -217,30 +109,29 @@ pub fn search(world: &Rc<World>, case: &Case, waived: &[String]) -> (Vec<Fix>, b
 }
 
 /// Applies the remedies, and then one for each obstacle that they uncover, until nothing blocks the pod.
-fn follow(
-    world: &Rc<World>,
-    mut draft: Draft,
-    mut step: Vec<Remedy>,
-    waived: &[String],
-    trials: &mut usize,
-) -> Option<Fix> {
+fn follow(mut draft: Draft, mut step: Vec<Remedy>, trials: &mut usize) -> Option<Fix> {
     let mut remedies = Vec::<Remedy>::new();
     for _ in 0..MOST_ROUNDS {
-        for remedy in step {
+        for mut remedy in step {
             (remedy.apply)(&mut draft);
-            remedies.retain(|earlier| !remedy.refines(earlier));
+            remedies
+                .retain(|earlier| remedy.action.continuing(&earlier.action).map(|both| remedy.action = both).is_none());
             remedies.push(remedy);
         }
-        let result = examine(world, &draft, waived);
-        let placed = result.world.cluster.pods.len().saturating_sub(draft.cluster.pods.len());
-        let placed = placed.max(result.placement.as_ref().map_or(0, |placement| placement.added.len()));
-        *trials += 1 + placed / limits::REPLICAS_A_TRIAL;
+        let result = draft.examine();
+        *trials +=
+            1 + result.placement.as_ref().map_or(0, |placement| placement.added.len()) / limits::REPLICAS_A_TRIAL;
         if !result.outcome.is_blocked() {
-            return Some(Fix { remedies, draft, result });
+            return Some(Fix { remedies, changes: draft.state.changes(), result });
         }
         step = candidates(&result).into_iter().find(|step| step.iter().all(|new| !remedies.contains(new)))?;
     }
     None
+}
+
+/// A live pod has passed admission, but the one that replaces it must pass again.
+fn would_be_admitted(before: &Case, after: &Case) -> bool {
+    is_within_bounds(&after.world.cluster, after.pod()) || !is_within_bounds(&before.world.cluster, before.pod())
 }
 
 fn shortlist(fixes: &mut Vec<Fix>) {
@@ -259,8 +150,8 @@ fn shortlist(fixes: &mut Vec<Fix>) {
     if fixes.first().is_some_and(|best| disturbance(&best.remedies) == disturbs::A_SLIP) {
         fixes.retain(|fix| fix.remedies.len() == 1);
     }
-    if fixes.first().is_some_and(|best| !has_kind(&best.remedies, Kind::LastResort)) {
-        fixes.retain(|fix| !has_kind(&fix.remedies, Kind::LastResort));
+    if fixes.first().is_some_and(|best| !best.actions().any(Action::is_last_resort)) {
+        fixes.retain(|fix| !fix.actions().any(Action::is_last_resort));
     }
     // Adding nodes keeps its place, however it ranks.
     while fixes.len() > MOST_FIXES {
@@ -271,18 +162,6 @@ fn shortlist(fixes: &mut Vec<Fix>) {
     if fixes.first().is_some_and(is_safe) {
         fixes.retain(|fix| is_safe(fix) || are_few && fix.remedies.len() == 1);
     }
-}
-
-pub fn changed_world(world: &Rc<World>, draft: &Draft) -> Rc<World> {
-    Rc::new(if draft.keeps_indexes() {
-        world.with_cluster(draft.cluster.clone())
-    } else {
-        World::new(draft.cluster.clone(), world.rules)
-    })
-}
-
-fn examine(world: &Rc<World>, draft: &Draft, waived: &[String]) -> Case {
-    Examiner::new(&changed_world(world, draft), waived).examine_only(&draft.subject())
 }
 
 /// Sets of remedies that should each do, the least disturbing first.
@@ -344,8 +223,12 @@ fn for_node(case: &Case, node: usize) -> Vec<Vec<Remedy>> {
         );
     }
     for set in &mut sets {
-        let mut titles = FxHashSet::default();
-        set.retain(|remedy| titles.insert(remedy.title.clone()));
+        *set = set
+            .iter()
+            .enumerate()
+            .filter(|(nth, own)| !set[..*nth].contains(own))
+            .map(|(_, own)| own.clone())
+            .collect();
     }
     sets
 }

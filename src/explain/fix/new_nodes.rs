@@ -1,12 +1,11 @@
 //! The remedy of adding nodes.
 
-use super::disturbs::*;
+use super::remedy::disturbs::*;
 use super::selectors::labels_for;
-use super::{Draft, Kind, Remedy};
+use super::{Action, Draft, Remedy};
 use crate::explain::Case;
 use crate::explain::growth::{Growth, growth, pools};
 use crate::model::*;
-use crate::quote::code;
 use crate::scheduler::Demand;
 use crate::scheduler::filters::volume_zone::zone_labels;
 
@@ -18,26 +17,22 @@ pub fn remedies(case: &Case) -> Vec<Remedy> {
         let size = |resource| case.world.loads[own.like].allocatable.get(resource);
         (own.count(), size(Resource::Cpu), size(Resource::Memory))
     };
-    let fewest = |pods| growth(case, pods, &[]).into_iter().filter(|own| own.needed.is_ok()).min_by_key(bill);
+    let fewest = |pods| growth(case, pods).into_iter().filter(|own| own.needed.is_ok()).min_by_key(bill);
     let growing = fewest(missing).or_else(|| (missing > 1 && case.placement.is_none()).then(|| fewest(1))?);
     growing.and_then(more_of_a_pool).or_else(|| of_a_new_kind(case)).into_iter().collect()
 }
 
 fn more_of_a_pool(growth: Growth) -> Option<Remedy> {
     let (count, zones, models) = (growth.count()?, growth.zones(), growth.needed.ok()?);
-    let nodes = if count == 1 { "a node".into() } else { format!("{count} nodes") };
     let first = &models.first()?.0;
-    let kind = first
-        .pool()
-        .map_or_else(|| format!("like {}", code(first.name())), |pool| format!("to the pool {}", code(pool)));
-    let cost = "A larger bill. Nodes come from your provider or its autoscaler, not from kubectl.";
+    let action = Action::AddNodes { count, like: first.name(), pool: first.pool(), zones };
     let add = move |draft: &mut Draft| {
         for (model, count) in &models {
             let zones = || model.labels().pairs.iter().filter(|label| label.key.ends_with("zone"));
             draft.add_nodes(model.name(), *count, |node| zones().for_each(|zone| node.meta.labels.set(*zone)));
         }
     };
-    Some(Remedy::new(NEW_NODES, format!("Add {nodes} {kind}{zones}"), cost, add).of_kind(Kind::AddsNodes))
+    Some(Remedy::new(NEW_NODES, action, add))
 }
 
 fn of_a_new_kind(case: &Case) -> Option<Remedy> {
@@ -74,16 +69,8 @@ fn of_a_new_kind(case: &Case) -> Option<Remedy> {
             })
     };
     let labels = labels_for(model.labels(), &wanted).filter(can_be_new)?;
-    let (like, listed) = (model.name(), labels.iter().map(code).collect::<Vec<_>>().join(" and "));
-    Some(
-        Remedy::new(
-            NEW_NODES,
-            format!("Add a node like {}, but with {listed}", code(like)),
-            "A new or changed node pool, and a larger bill.",
-            move |draft| {
-                draft.add_nodes(like, 1, |node| labels.iter().for_each(|label| node.meta.labels.set(*label)));
-            },
-        )
-        .of_kind(Kind::AddsNodes),
-    )
+    let like = model.name();
+    Some(Remedy::new(NEW_NODES, Action::AddNewKindOfNode { like, labels: labels.clone() }, move |draft| {
+        draft.add_nodes(like, 1, |node| labels.iter().for_each(|label| node.meta.labels.set(*label)));
+    }))
 }

@@ -1,11 +1,10 @@
 //! Remedies for a request that does not fit.
 
-use super::disturbs::*;
-use super::neighbours::evict;
-use super::{Kind, NO_COST, Remedy};
+use super::neighbours::{evict, may_move};
+use super::remedy::disturbs::*;
+use super::{Action, Remedy};
 use crate::explain::{Case, Outcome, twins};
 use crate::model::*;
-use crate::quote::code;
 use crate::scheduler::{Counting, Demand, request};
 
 /// In millicores. Few machines have more.
@@ -88,11 +87,6 @@ pub fn own_request(case: &Case, resource: Resource) -> i64 {
     request(&case.world.rules, case.pod(), resource, Counting::Real) - overhead
 }
 
-pub fn lowering_title(resource: Resource, from: i64, to: i64) -> String {
-    let [from, to] = [from, to].map(|amount| code(resource.quantity(amount)));
-    format!("Lower the {} request from {from} to {to}", code(resource))
-}
-
 /// Down to a figure that someone would write.
 fn rounded(resource: Resource, amount: i64) -> i64 {
     const MEBI: i64 = 1 << 20;
@@ -134,15 +128,11 @@ pub fn lower_to(case: &Case, resource: Resource, room: i64) -> Option<Remedy> {
     // A request that several replicas share was hardly a guess, so less of it is up for cutting.
     let is_shared = twins::waiting(case) > 1 || twins::running(case).next().is_some();
     let is_drastic = new_total < if is_shared { before - before / 3 } else { before / 4 };
-    let cost = match resource {
-        Resource::Cpu => "The pod gets less cpu when its node is busy.",
-        Resource::Memory => "If it uses more memory than it requests, it is among the first to be evicted.",
-        Resource::EphemeralStorage => "If it uses more disk than it requests, it is among the first to be evicted.",
-        _ => "The pod must be able to work with fewer.",
-    };
-    let title = lowering_title(resource, before, new_total);
-    Some(
-        Remedy::on_pod(if is_drastic { DRASTIC } else { THE_POD }, title, cost, move |pod| {
+
+    Some(Remedy::on_pod(
+        if is_drastic { DRASTIC } else { THE_POD },
+        Action::LowerRequest { resource, from: before, to: new_total },
+        move |pod| {
             let is_capped = |position: usize, own: Name| {
                 capped.iter().any(|&(nth, known)| if known.is_empty() { nth == position } else { known == own })
             };
@@ -152,15 +142,13 @@ pub fn lower_to(case: &Case, resource: Resource, room: i64) -> Option<Remedy> {
             if pod_level {
                 set_request(&mut pod.resources, resource, resource.quantity(new_total));
             }
-        })
-        .of_kind(Kind::LowersRequest(resource)),
-    )
+        },
+    ))
 }
 
 fn respell(entry: ResourceEntry, meant: Quantity, largest: i64) -> Remedy {
     let resource = entry.resource;
-    let title = format!("Write the {} request as {}, not {}", code(resource), code(meant), code(entry.quantity));
-    Remedy::on_pod(A_SLIP, title, NO_COST, move |pod| {
+    Remedy::on_pod(A_SLIP, Action::RespellRequest { resource, written: entry.quantity, meant }, move |pod| {
         for own in pod.containers_mut().flat_map(|c| c.resources.requests.0.iter_mut().chain(&mut c.resources.limits.0))
         {
             own.quantity = unit_slip(own, largest).filter(|_| own.resource == resource).unwrap_or(own.quantity);
@@ -185,19 +173,14 @@ pub fn remedies(case: &Case, resource: Resource, amount: i64, node: usize) -> Ve
         remedies.extend(lower_to(case, resource, room_for_each(case, resource, node)));
     }
     if matches!(resource, Resource::Other(_)) && twins::running(case).next().is_none() {
-        let cost = "Only if the pod can do its work without.";
-        let title = format!("Stop requesting {}", code(resource));
-        // A device that the cluster has was asked for on purpose.
-        let kind = if largest > 0 { Kind::LastResort } else { Kind::Plain };
-        remedies
-            .push(Remedy::on_pod(A_SAFEGUARD, title, cost, move |pod| scale_request(pod, resource, 0)).of_kind(kind));
+        remedies.push(Remedy::on_pod(
+            A_SAFEGUARD,
+            Action::StopRequesting { resource, is_offered: largest > 0 },
+            move |pod| scale_request(pod, resource, 0),
+        ));
     }
-    let movable = |&pod: &usize| {
-        world.request(pod, resource) > 0
-            && world.pod(pod).meta.at.is_known()
-            && world.pod(pod).owner.is_none_or(|owner| owner.kind != "DaemonSet" && owner.kind != "Node")
-            && world.pod(pod).id().namespace != "kube-system"
-    };
+    let movable =
+        |&pod: &usize| world.request(pod, resource) > 0 && world.pod(pod).meta.at.is_known() && may_move(world, pod);
     let mut tenants: Vec<_> = world.loads[node].pods.iter().copied().filter(movable).collect();
     let load = &world.loads[node];
     let mut short = amount - free + (load.requested.get(resource) - load.allocatable.get(resource)).max(0);

@@ -1,11 +1,9 @@
 //! Remedies for node selectors and node affinity.
 
-use super::disturbs::*;
-use super::{Kind, NO_COST, Remedy};
+use super::remedy::disturbs::*;
+use super::{Action, Remedy};
 use crate::explain::{Case, twins};
 use crate::model::*;
-use crate::quote::code;
-use crate::render::manifest::Target;
 use crate::scheduler::admission::{Added, Adder};
 use crate::scheduler::{Demand, World};
 
@@ -17,15 +15,10 @@ pub fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
         Demand::Label(label) => for_label(case, *label, node),
         Demand::Expression(expression) => for_expression(case, expression, node),
         Demand::AnyTerm(affinity) => {
-            let soften = Remedy::on_pod(
-                THE_PODS_INTENT,
-                "Make the node affinity preferred instead of required",
-                "The pod can then run on nodes that do not match.",
-                |pod| {
-                    let terms = pod.node_affinity.take().into_iter().flat_map(|affinity| affinity.terms);
-                    pod.preferred_nodes.extend(terms.map(|term| Weighted { weight: 100, term }));
-                },
-            );
+            let soften = Remedy::on_pod(THE_PODS_INTENT, Action::SoftenNodeAffinity, |pod| {
+                let terms = pod.node_affinity.take().into_iter().flat_map(|affinity| affinity.terms);
+                pod.preferred_nodes.extend(terms.map(|term| Weighted { weight: 100, term }));
+            });
             [soften]
                 .into_iter()
                 .chain(affinity.terms.iter().find_map(|term| relabel(node, &term.expressions)))
@@ -33,18 +26,9 @@ pub fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
         }
         Demand::ProfileAffinity(affinity) => {
             let scheduler = case.pod().scheduler_name();
-            let lift = Remedy::new(
-                A_SAFEGUARD,
-                "Remove `addedAffinity` from the scheduler's profile",
-                "It affects every pod of that profile.",
-                move |draft| {
-                    let profiles =
-                        draft.touch(Target::Config).config.iter_mut().flat_map(|config| &mut config.profiles);
-                    profiles
-                        .filter(|profile| profile.scheduler_name == scheduler)
-                        .for_each(|profile| profile.added_affinity = None);
-                },
-            );
+            let lift = Remedy::new(A_SAFEGUARD, Action::LiftProfileAffinity, move |draft| {
+                draft.lift_profile_affinity(scheduler)
+            });
             [lift].into_iter().chain(affinity.terms.iter().find_map(|term| relabel(node, &term.expressions))).collect()
         }
         _ => Vec::new(),
@@ -89,43 +73,27 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
         .map(|addition| addition.by)
     {
         Some(Adder::Namespace(_)) => {
-            let title = format!("Remove {} from the namespace's node selector", code(label));
-            remedies.push(
-                Remedy::new(
-                    THE_NAMESPACE,
-                    title,
-                    "It affects every new pod in the namespace, and this pod must be created again.",
-                    move |draft| {
-                        draft.namespace(|space| {
-                            space
-                                .selector
-                                .iter_mut()
-                                .for_each(|imposed| imposed.labels.retain(|own| own.key != label.key))
-                        });
-                        draft.only_pod(drop_key);
-                    },
-                )
-                .of_kind(Kind::Readmits),
-            );
+            remedies.push(Remedy::new(THE_NAMESPACE, Action::DropNamespaceSelector(label), move |draft| {
+                draft.lift_imposed_label(label.key);
+            }));
             return remedies;
         }
         Some(Adder::RuntimeClass(class)) => {
-            let cost = "The pod loses that runtime's isolation.";
-            remedies.push(Remedy::on_pod(
-                A_SAFEGUARD,
-                format!("Stop using the runtime class {}", code(class)),
-                cost,
-                |pod| pod.runtime_class = None,
-            ));
+            remedies.push(Remedy::on_pod(A_SAFEGUARD, Action::StopUsingRuntime(class), |pod| pod.runtime_class = None));
             return remedies;
         }
         Some(_) => return remedies,
         None => {}
     }
-    let select = |disturbance, other: Label, cost: &str| {
-        Remedy::on_pod(disturbance, format!("Select {} instead of {}", code(other), code(label)), cost, move |pod| {
-            pod.node_selector.iter_mut().filter(|own| own.key == label.key).for_each(|own| *own = other);
-        })
+    let select = |disturbance, other: Label| {
+        let other = Label { at: label.at, ..other };
+        Remedy::on_pod(
+            disturbance,
+            Action::Select { wanted: label, instead: other, is_slip: disturbance == A_SLIP },
+            move |pod| {
+                pod.node_selector.iter_mut().filter(|own| own.key == label.key).for_each(|own| *own = other);
+            },
+        )
     };
     // A toleration for the same key shows that the label is what the pod is meant for.
     let is_meant = case
@@ -152,38 +120,23 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
         remedies.push(override_default_selector(label));
         return remedies;
     }
-    remedies.extend(slip.map(|meant| select(A_SLIP, meant, NO_COST)));
+    remedies.extend(slip.map(|meant| select(A_SLIP, meant)));
     if slip.is_some_and(|meant| has_label(node.labels(), &meant).is_yes()) {
         return remedies;
     }
     remedies.push(match actual {
-        Some(&actual) => select(intent - 1, actual, "The pod runs on a different kind of node than it asked for."),
-        None => Remedy::on_pod(
-            intent,
-            format!("Remove {} from the node selector", code(label)),
-            if is_meant {
-                "The pod seems meant for nodes with that label, and may not work on others."
-            } else if may_be_imposed {
-                "If the namespace's annotation added that label, it comes back: change the annotation instead."
-            } else {
-                "The pod can then run on nodes without that label."
-            },
-            drop_key,
-        ),
+        Some(&actual) => select(intent - 1, actual),
+        None => Remedy::on_pod(intent, Action::DropSelector { label, is_meant, may_be_imposed }, drop_key),
     });
     remedies
 }
 
 /// OpenShift clusters often send every pod to the workers by default, and an empty annotation exempts a namespace.
 fn override_default_selector(label: Label) -> Remedy {
-    let title = format!("Exempt the namespace from the default selector that probably added {}", code(label));
-    let cost =
-        "It affects every new pod in the namespace, so note the old value first. This pod must be created again.";
-    Remedy::new(THE_POD, title, cost, move |draft| {
+    Remedy::new(THE_POD, Action::ExemptNamespace(label), move |draft| {
         draft.namespace(|space| space.selector = Some(ImposedSelector { labels: Vec::new(), openshift: true }));
         draft.only_pod(|pod| pod.node_selector.retain(|own| own.key != label.key));
     })
-    .of_kind(Kind::Readmits)
 }
 
 /// Takes one part out of the required node affinity, and the affinity itself with its last part.
@@ -201,28 +154,17 @@ fn for_expression(case: &Case, expression: &Requirement, node: &Node) -> Vec<Rem
     let is_daemon = case.pod().is_daemon() && key == "metadata.name";
     let own = match node.labels().get(key).value().filter(|_| expression.operator == Operator::In) {
         _ if is_daemon => return Vec::new(),
-        Some(value) => {
-            let title = format!("Also allow {} in the node affinity", code(format!("{key}={value}")));
-            Remedy::on_pod(
-                THE_PODS_INTENT - 1,
-                title,
-                "The pod can then run on a different kind of node than it asked for.",
-                move |pod| {
-                    let all = pod
-                        .node_affinity
-                        .iter_mut()
-                        .flat_map(|affinity| &mut affinity.terms)
-                        .flat_map(|term| &mut term.expressions);
-                    all.filter(|own| own.to_string() == written).for_each(|own| own.values.push(value));
-                },
-            )
-        }
-        None => {
-            let title = format!("Remove {} from the node affinity", code(expression));
-            Remedy::on_pod(THE_PODS_INTENT, title, "The pod can then run on nodes that do not match it.", move |pod| {
-                drop_expression(pod, &written)
-            })
-        }
+        Some(value) => Remedy::on_pod(THE_PODS_INTENT - 1, Action::AllowValue(key, value), move |pod| {
+            let all = pod
+                .node_affinity
+                .iter_mut()
+                .flat_map(|affinity| &mut affinity.terms)
+                .flat_map(|term| &mut term.expressions);
+            all.filter(|own| own.to_string() == written).for_each(|own| own.values.push(value));
+        }),
+        None => Remedy::on_pod(THE_PODS_INTENT, Action::DropExpression(expression.clone()), move |pod| {
+            drop_expression(pod, &written)
+        }),
     };
     [own].into_iter().chain(relabel(node, std::slice::from_ref(expression))).collect()
 }
@@ -252,14 +194,8 @@ fn relabel(node: &Node, requirements: &[Requirement]) -> Option<Remedy> {
         labels_for(node.labels(), requirements).filter(|all| !all.is_empty() && all.iter().all(is_ours))?,
         node.name(),
     );
-    let listed = labels.iter().map(code).collect::<Vec<_>>().join(" and ");
-    let cost =
-        "Right only if the node really is of that kind. A replaced node loses the label, so set it on its pool too.";
     let disturbance = if node.is_control_plane() { DRASTIC } else { A_NODE };
-    Some(
-        Remedy::new(disturbance, format!("Label {} with {listed}", code(own)), cost, move |draft| {
-            draft.node(own, |node| labels.iter().for_each(|label| node.meta.labels.set(*label)));
-        })
-        .of_kind(Kind::Relabels),
-    )
+    Some(Remedy::new(disturbance, Action::LabelNode(own, labels.clone()), move |draft| {
+        draft.node(own, |node| labels.iter().for_each(|label| node.meta.labels.set(*label)));
+    }))
 }

@@ -1,20 +1,16 @@
 //! Remedies for volumes and devices.
 
-use super::disturbs::*;
 use super::neighbours::evict;
-use super::{Draft, Remedy};
+use super::remedy::disturbs::*;
+use super::{Action, Draft, Remedy};
 use crate::explain::Case;
 use crate::model::*;
-use crate::quote::code;
-use crate::render::manifest::Target;
 use crate::scheduler::filters::dynamic_resources::{claims, options};
 use crate::scheduler::filters::volume_binding::{
     Mismatch, bind, claim_name, claim_of, mismatch, volumes_of_class, waiting_claims,
 };
 use crate::scheduler::filters::volume_restrictions::{claim_users, holds_disk};
 use crate::scheduler::{ClaimTrouble, Demand, DeviceTrouble};
-
-const RECREATE: &str = "The claim must be deleted and created again.";
 
 pub fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
     let (ask, world, pod) = (case.ask(), &case.world, case.pod());
@@ -56,15 +52,9 @@ fn scratch(case: &Case, claim: Name) -> Option<Remedy> {
     let is_from_template = case.pod().owner.is_some_and(|owner| owner.kind == "StatefulSet")
         && claim == format!("{volume}-{}", case.pod().id().name).as_str();
     (!is_from_template).then_some(())?;
-    let cost = "The pod starts without that data, and loses what it writes when it ends.";
-    Some(Remedy::on_pod(
-        A_SAFEGUARD,
-        format!("Use an `emptyDir` instead of the claim {}", code(claim)),
-        cost,
-        move |pod| {
-            pod.volumes.iter_mut().filter(|own| own.name == volume).for_each(|own| own.source = VolumeSource::Other);
-        },
-    ))
+    Some(Remedy::on_pod(A_SAFEGUARD, Action::UseEmptyDir(claim), move |pod| {
+        pod.volumes.iter_mut().filter(|own| own.name == volume).for_each(|own| own.source = VolumeSource::Other);
+    }))
 }
 
 fn new_meta(id: Id) -> Meta {
@@ -72,14 +62,14 @@ fn new_meta(id: Id) -> Meta {
 }
 
 fn put_claim(draft: &mut Draft, claim: Claim) {
-    draft.touch(Target::Claim(claim.meta.id)).storage.claims.insert(claim.meta.id, claim);
+    draft.state.put(Target::Claim(claim.meta.id), Object::Claim(claim.into()));
 }
 
 fn put_volume(draft: &mut Draft, claim: &Claim, change: impl FnOnce(&mut PersistentVolume)) -> Name {
     let own_name = name(&format!("{}-{}", claim.meta.id.namespace, claim.meta.id.name));
     let mut volume = PersistentVolume {
         meta: new_meta(Id::global(own_name)),
-        class: draft.cluster.storage.class_name(claim).unwrap_or_default(),
+        class: draft.cluster().storage.class_name(claim).unwrap_or_default(),
         size: claim.size.unwrap_or_else(|| Quantity::from_bytes(1 << 30)),
         access_modes: if claim.access_modes.is_empty() {
             vec![name("ReadWriteOnce")]
@@ -92,7 +82,7 @@ fn put_volume(draft: &mut Draft, claim: &Claim, change: impl FnOnce(&mut Persist
         ..PersistentVolume::default()
     };
     change(&mut volume);
-    draft.touch(Target::Volume(own_name)).storage.volumes.insert(own_name, volume);
+    draft.state.put(Target::Volume(own_name), Object::Volume(volume.into()));
     own_name
 }
 
@@ -110,7 +100,6 @@ fn for_claim(case: &Case, own: Name, trouble: ClaimTrouble) -> Vec<Remedy> {
         .values()
         .filter(|class| class.waits_for_pod == Some(true) && class.provisioner != NO_PROVISIONER);
     let lazy = lazy.max_by_key(|class| class.is_default).map(|class| class.meta.id.name);
-    let by_hand = "The volume shown is a `hostPath` placeholder: point it at real storage.";
     let existing = case
         .pod()
         .volumes
@@ -128,32 +117,25 @@ fn for_claim(case: &Case, own: Name, trouble: ClaimTrouble) -> Vec<Remedy> {
                 access_modes: vec![name("ReadWriteOnce")],
                 ..Claim::default()
             };
-            let title = format!("Create the claim {} in {}", code(own), code(id.namespace));
             vec![match lazy {
-                Some(_) => {
-                    Remedy::new(THE_NAMESPACE, title, "It starts empty. Set the size that you need.", move |draft| {
-                        put_claim(draft, claim.clone())
-                    })
-                }
-                None => {
-                    Remedy::new(THE_NAMESPACE, title + ", with a volume", by_hand, move |draft| provide(draft, &claim))
-                }
+                Some(_) => Remedy::new(THE_NAMESPACE, Action::CreateClaim { id, with_volume: false }, move |draft| {
+                    put_claim(draft, claim.clone())
+                }),
+                None => Remedy::new(THE_NAMESPACE, Action::CreateClaim { id, with_volume: true }, move |draft| {
+                    provide(draft, &claim)
+                }),
             }]
         }
         (ClaimTrouble::Unbound, Some(claim)) => {
             let reclassed = lazy.map(|class| {
                 let claim = Claim { class: Some(class), ..claim.clone() };
-                Remedy::new(
-                    THE_NAMESPACE,
-                    format!("Give the claim {} the storage class {}", code(own), code(class)),
-                    RECREATE,
-                    move |draft| put_claim(draft, claim.clone()),
-                )
+                Remedy::new(THE_NAMESPACE, Action::Reclass { claim: own, class }, move |draft| {
+                    put_claim(draft, claim.clone())
+                })
             });
-            let provided =
-                Remedy::new(A_NODE, format!("Provide a volume for the claim {}", code(own)), by_hand, move |draft| {
-                    provide(draft, &claim)
-                });
+            let provided = Remedy::new(A_NODE, Action::ProvideVolume { claim: own, node: None }, move |draft| {
+                provide(draft, &claim)
+            });
             reclassed.into_iter().chain([provided]).collect()
         }
         _ => Vec::new(),
@@ -161,37 +143,26 @@ fn for_claim(case: &Case, own: Name, trouble: ClaimTrouble) -> Vec<Remedy> {
 }
 
 fn for_waiting(case: &Case, claim: &Claim, node: &Node) -> Vec<Remedy> {
-    let (own, mut remedies) = (code(claim.meta.id.name), Vec::new());
+    let (own, mut remedies) = (claim.meta.id.name, Vec::new());
     let too_small =
         volumes_of_class(&case.world, claim).filter(|volume| mismatch(volume, claim) == Some(Mismatch::TooSmall));
     if let Some(size) = too_small.map(|volume| volume.size).max() {
         let smaller = Claim { size: Some(size), ..claim.clone() };
-        remedies.push(Remedy::new(
-            THE_PODS_INTENT,
-            format!("Ask for {} in the claim {own}", code(size)),
-            RECREATE,
-            move |draft| {
-                draft.workload(|workload| {
-                    workload
-                        .claim_templates
-                        .iter_mut()
-                        .for_each(|template| template.size = template.size.min(smaller.size))
-                });
-                if draft.cluster.storage.claims.contains_key(&smaller.meta.id) {
-                    put_claim(draft, smaller.clone());
-                }
-            },
-        ));
+        remedies.push(Remedy::new(THE_PODS_INTENT, Action::ShrinkClaim(own, size), move |draft| {
+            draft.workload(|workload| {
+                workload.claim_templates.iter_mut().for_each(|template| template.size = template.size.min(smaller.size))
+            });
+            if draft.cluster().storage.claims.contains_key(&smaller.meta.id) {
+                put_claim(draft, smaller.clone());
+            }
+        }));
     }
     if let Some(host) = node.labels().label(name(HOSTNAME)) {
         let terms = vec![NodeTerm { expressions: vec![Requirement::equal_to(host)], fields: Vec::new() }];
         let (claim, affinity) = (claim.clone(), NodeAffinity { terms, at: Place::default() });
-        let cost =
-            "The volume shown is a `hostPath` placeholder: point it at a real disk. It ties the pod to that node.";
         remedies.push(Remedy::new(
             A_NODE,
-            format!("Provide a volume on {} for the claim {own}", code(node.name())),
-            cost,
+            Action::ProvideVolume { claim: own, node: Some(node.name()) },
             move |draft| {
                 put_volume(draft, &claim, |volume| volume.affinity = Some(affinity.clone()));
             },
@@ -201,46 +172,33 @@ fn for_waiting(case: &Case, claim: &Claim, node: &Node) -> Vec<Remedy> {
 }
 
 fn for_devices(case: &Case, demand: &Demand) -> Vec<Remedy> {
-    let cost = "Only if the pod can do its work without. Remove `resources.claims` from its containers too.";
-    let mut remedies =
-        vec![Remedy::on_pod(A_SAFEGUARD, "Stop claiming devices", cost, |pod| pod.device_claims.clear())];
+    let mut remedies = vec![Remedy::on_pod(A_SAFEGUARD, Action::DropDevices, |pod| pod.device_claims.clear())];
     let devices = &case.world.cluster.devices;
     for claim in claims(case.ask())
         .into_iter()
         .filter_map(|entry| entry.1)
         .filter(|claim| devices.claims.contains_key(&claim.meta.id))
     {
-        let mut propose = |disturbance, title: String, change: &dyn Fn(&mut DeviceOption)| {
+        let mut propose = |disturbance, action: Action, change: &dyn Fn(&mut DeviceOption)| {
             let mut changed = claim.clone();
             changed.requests.iter_mut().flat_map(|request| &mut request.options).for_each(change);
-            remedies.push(Remedy::new(disturbance, title, RECREATE, move |draft| {
-                draft
-                    .touch(Target::DeviceClaim(changed.meta.id))
-                    .devices
-                    .claims
-                    .insert(changed.meta.id, changed.clone());
+            remedies.push(Remedy::new(disturbance, action, move |draft| {
+                draft.state.put(Target::DeviceClaim(changed.meta.id), Object::DeviceClaim(changed.clone().into()));
             }));
         };
-        let own = code(claim.meta.id.name);
+        let own = claim.meta.id.name;
         match (demand, devices.classes.keys().next()) {
             (&Demand::DeviceClaim(_, DeviceTrouble::NoClass(absent)), Some(&class)) => {
-                let title = format!("Use the device class {} in the claim {own}", code(class));
-                propose(THE_POD, title, &|option| {
+                propose(THE_POD, Action::UseDeviceClass { claim: own, class }, &|option| {
                     option.class = if option.class == absent { class } else { option.class }
                 });
             }
             (Demand::Devices(_), _) => {
                 if options(claim).any(|(_, option)| option.count != Some(1)) {
-                    propose(THE_PODS_INTENT, format!("Ask for one device in the claim {own}"), &|option| {
-                        option.count = Some(1)
-                    });
+                    propose(THE_PODS_INTENT, Action::AskForOneDevice(own), &|option| option.count = Some(1));
                 }
                 if options(claim).any(|(_, option)| !option.selectors.is_empty()) {
-                    propose(
-                        THE_PODS_INTENT + 1,
-                        format!("Accept any device of the class in the claim {own}"),
-                        &|option| option.selectors.clear(),
-                    );
+                    propose(THE_PODS_INTENT + 1, Action::AcceptAnyDevice(own), &|option| option.selectors.clear());
                 }
             }
             _ => {}

@@ -189,7 +189,10 @@ impl<'v> Field<'v> {
     }
 
     pub fn number<T: std::str::FromStr>(self) -> Option<T> {
-        let number = self.text()?.parse().ok();
+        // Tools that pass numbers through a float write 1000000000 as 1e+09, which kubectl accepts.
+        let text = self.text()?;
+        let expanded = || text.parse::<f64>().ok().filter(|_| text.contains("e+"))?.to_string().parse().ok();
+        let number = text.parse().ok().or_else(expanded);
         if number.is_none() {
             self.mistyped(if self.value.and_then(Value::text).is_some_and(|text| text.parse::<i128>().is_ok()) {
                 "within its allowed range"

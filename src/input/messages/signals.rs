@@ -209,6 +209,10 @@ fn signal(
                     scale_up_phrase(whole.as_str())
                 }
                 Some(gap) => format!("{} … {}", &text[whole.start()..gap.start()], &text[gap.end()..whole.end()]),
+                // What is in brackets may repeat any value of the pod.
+                None if signal == PodSecurityRefused => {
+                    pattern!(r"\([^)]*\)").replace_all(whole.as_str().trim(), "(…)").into()
+                }
                 None => whole.as_str().trim().into(),
             };
             (!only_warns).then(|| event(Said::Signal(signal, name(detail)), phrase, &text[whole.start()..], at))

@@ -72,18 +72,11 @@ pub fn drop_history(cluster: &mut Cluster, listings: &[Name]) {
 
 /// Marks the pods that serve nothing because their node is down, and that will be evicted for it.
 pub fn mark_pods_on_dead_nodes(cluster: &mut Cluster) {
-    let outage = |node: &Rc<Node>| {
-        let is_outage = |taint: &&Taint| {
-            taint.effect == Effect::NoExecute && [UNREACHABLE_TAINT, NOT_READY_TAINT].contains(&taint.key.as_str())
-        };
-        Some((node.name(), *node.taints.iter().find(is_outage).filter(|_| node.ready == Some(false))?))
-    };
-    let dead: FxHashMap<_, _> = cluster.nodes.iter().filter_map(outage).collect();
+    let dead: FxHashMap<_, _> = cluster.nodes.iter().filter_map(|node| Some((node.name(), *node.outage()?))).collect();
     for pod in cluster.pods.iter_mut().filter(|pod| pod.exists() && pod.status.phase != Phase::Finished) {
         let Some(taint) = pod.node_name.and_then(|node| dead.get(&node)) else { continue };
-        let stays = pod.tolerations.iter().any(|own| own.seconds.is_none() && own.tolerates(taint).is_yes());
-        let belongs_there = pod.is_daemon() || pod.owner.is_some_and(|owner| owner.kind == "Node");
-        if pod.shown.has(Aspect::Tolerations) && !stays && !belongs_there {
+
+        if pod.shown.has(Aspect::Tolerations) && !pod.tolerates_for_good(taint) && !pod.belongs_to_node() {
             Rc::make_mut(pod).status.node_is_down = true;
         }
     }

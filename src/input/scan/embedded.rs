@@ -111,7 +111,8 @@ impl Document<'_> {
         let render = |line: &Line| match line.text.contains("{{") {
             _ if !is_whole(line) => String::new(),
             true => pattern!(r"\{\{.*?\}\}").replace_all(line.head(), UNRENDERED).into_owned(),
-            false => line.text.to_string(),
+            // troubleshoot.sh masks values with what YAML takes for an alias.
+            false => line.text.replace("***HIDDEN***", "___HIDDEN___"),
         };
         let (mut texts, at): (Vec<_>, _) = (self.lines.iter().map(render).collect(), self.lines.first()?.at);
         let mut broken = None::<(SyntaxError, MayHold)>;

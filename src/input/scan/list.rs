@@ -17,6 +17,8 @@ pub struct List {
     /// Items without a kind, held until the end of the list tells it. Each says whether it is whole.
     held: Vec<(String, Place, bool)>,
     last_kind: Option<Name>,
+    /// Whether its first item is no object of a cluster, as in the results of a test run.
+    is_foreign: Option<bool>,
 }
 
 impl List {
@@ -27,6 +29,7 @@ impl List {
     pub fn item(&mut self, text: &str, value: Option<&Value>, at: Place, command: &Command, into: &mut Sightings) {
         let has_kind =
             value.map_or_else(|| embedded::written_kind(text).is_some(), |value| value.get("kind").is_some());
+        self.is_foreign.get_or_insert(!has_kind && value.is_some_and(|own| own.get("metadata").is_none()));
         if has_kind || self.implied.is_some() {
             self.read(text, value, at, command, into);
         } else {
@@ -60,7 +63,9 @@ impl List {
             };
             self.read(&text, value.as_ref().filter(|_| is_whole), at, command, into);
         }
-        if is_cut {
+        let holds_objects = self.is_foreign != Some(true);
+        into.has_objects |= holds_objects;
+        if is_cut && holds_objects {
             // kubectl prints one kind after another, so once the nodes are over, no more of them follow.
             let may_hold =
                 if self.last_kind.is_none_or(|kind| kind == "Node") { MayHold::Anything } else { MayHold::Load };

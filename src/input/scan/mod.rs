@@ -70,7 +70,7 @@ impl Blocks {
             Block::Separator => scanner.start_document(),
             Block::Text(text) => self.text(text, at),
             _ if scanner.thread.is_in_bystander => {}
-            Block::ListStart(kind) => (*list, into.has_objects) = (List::new(kind, *implied), true),
+            Block::ListStart(kind) => *list = List::new(kind, *implied),
             Block::Item { text, value } => list.item(text, value, at, &scanner.command, into),
             Block::ListEnd { kind, is_cut } => list.end(kind, is_cut, at, &scanner.command, into),
             Block::Oversized(start) => {

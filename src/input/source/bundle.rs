@@ -27,6 +27,10 @@ pub fn root<'a>(nodes: &'a str, mut paths: impl Iterator<Item = &'a str>) -> Opt
 /// The kind of the objects in a bundle's file, where they do not state it themselves.
 pub fn implied_kind(path: &str) -> Option<Name> {
     let parts: Vec<_> = path.split('/').collect();
+    // Sonobuoy names each file after its kind.
+    if path.contains("resources/ns/") || path.contains("resources/cluster/") {
+        return kind_named(&parts.last()?.to_lowercase()).map(name);
+    }
     let pair = parts.windows(2).rfind(|pair| ["cluster-resources", "config"].contains(&pair[0]))?;
     kind_named(&pair[1].replace('-', "")).map(name)
 }

@@ -68,10 +68,12 @@ pub fn manifest(api: &str, kind: &str, meta: &Meta, extra: Extra, body: Value) -
         extra.owner,
         |owner| json!({"kind": owner.kind.as_str(), "name": owner.name.as_str(), "controller": true}),
     );
+    let is_selected_by_labels =
+        ["Pod", "Node", "Namespace", "PersistentVolume"].contains(&kind) || WorkloadKind::named(kind).is_some();
     let metadata = map! {
         "name" => meta.id.name.as_str(),
         "namespace" => meta.id.namespace.as_str(),
-        "labels" => labels(&meta.labels.pairs),
+        "labels" => labels(if is_selected_by_labels { &meta.labels.pairs } else { &[] }),
         "annotations" => extra.annotations,
         "ownerReferences" => owner,
         "deletionTimestamp" => meta.deleting.then_some("2000-01-01T00:00:00Z"),

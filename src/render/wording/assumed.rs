@@ -1,6 +1,6 @@
 //! What an answer takes for granted.
 
-use crate::explain::growth::unknown_volume_limits;
+use crate::explain::growth::assumes_volume_slots;
 use crate::explain::{Case, Cause, Outcome, twins};
 use crate::model::*;
 use crate::quote::code;
@@ -31,14 +31,14 @@ pub fn assumptions(case: &Case, guesses: &[String]) -> Vec<String> {
         .cluster
         .pods
         .iter()
-        .any(|other| !other.is_placed() && other.id() != pod.id() && other.status.nominated_node.is_none());
+        .any(|other| !other.is_placed() && other.meta.at != pod.meta.at && other.status.nominated_node.is_none());
     all.extend(
         (has_rivals && case.outcome == Outcome::Schedulable)
             .then(|| "No other Pending pod takes the room first.".into()),
     );
     let has_replicas = case.subject.kind == "Pod" && (twins::waiting(case) > 1 || case.workload().is_some());
     all.extend(
-        (has_replicas && simulates && !unknown_volume_limits(case).is_empty())
+        (has_replicas && simulates && assumes_volume_slots(case))
             .then(|| "Each node can attach the volumes of several replicas.".into()),
     );
     let is_planned =

@@ -269,5 +269,15 @@ fn ask(case: &Case, query: Query) -> Missing {
             format!("{kubectl} get resourceclaims,resourceclaimtemplates,deviceclasses,resourceslices -o yaml"),
         ),
     };
-    Missing { what: format!("{what}:"), command }
+    let for_posting = match query {
+        Query::WaitingPods => Some("kubectl get events -A --field-selector reason=FailedScheduling".into()),
+        Query::RunningPods => Some("kubectl get pods -A -o wide --show-labels".into()),
+        _ => None,
+    };
+    Missing {
+        what: format!("{what}:"),
+        command,
+        for_posting,
+        shows_env: matches!(query, Query::Manifest | Query::Events),
+    }
 }

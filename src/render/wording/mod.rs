@@ -1,6 +1,7 @@
 //! The sentences of a diagnosis, except that each remedy words its own title and cost. The user's words go through
 //! `code`, so that no renderer takes them for markup.
 
+pub mod action;
 mod advice;
 mod amount;
 mod assumed;

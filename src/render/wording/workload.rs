@@ -3,10 +3,10 @@
 use super::demand::label;
 use super::topics::score_edge;
 use super::{count, finding, node_names};
-use crate::explain::capacity::copies;
-use crate::explain::fix::near_miss;
-use crate::explain::growth::{Growth, growth, unknown_volume_limits};
-use crate::explain::{Case, Outcome, Placement, nearest_nodes, twins};
+use crate::explain::capacity::{Capacity, Copies};
+use crate::explain::growth::{Growth, assumes_volume_slots};
+use crate::explain::{Case, nearest_nodes};
+use crate::model::*;
 use crate::quote::code;
 use crate::render::Finding;
 use crate::scheduler::Demand;
@@ -66,10 +66,16 @@ pub fn fits(case: &Case) -> Finding {
 }
 
 pub fn opening(case: &Case) -> Option<String> {
-    let placement = case.placement.as_ref().filter(|placement| {
-        placement.placed() > 0 && placement.placed() < placement.wanted && case.outcome.is_blocked()
-    })?;
-    Some(format!("Replica {} is the first that fails. ", placement.placed() + 1))
+    let placement = case.placement.as_ref().filter(|own| own.placed() < own.wanted && case.outcome.is_blocked())?;
+    match (placement.outdated, placement.placed()) {
+        (0, 0) => None,
+        (0, placed) => Some(format!("Replica {} is the first that fails. ", placed + 1)),
+        (old, new) => Some(format!(
+            "The rollout stops at {} and {}, because the next new pod has no place. ",
+            count(new, "new pod"),
+            count(old, "old one")
+        )),
+    }
 }
 
 pub fn stuck_rollout(case: &Case) -> Option<Finding> {
@@ -89,55 +95,50 @@ pub fn stuck_rollout(case: &Case) -> Option<Finding> {
     Some(finding("rollout-stuck", [text], [workload.strategy.at]))
 }
 
-pub fn capacity(case: &Case, placement: Option<&Placement>, waived: &[String]) -> Vec<String> {
-    if case.outcome == Outcome::Schedulable {
-        let wanted = placement.map_or_else(|| twins::waiting(case), |placement| placement.added.len());
-        let spare = copies(case, waived).map(|copies| (copies.count.saturating_sub(wanted), copies.at_least));
-        let sentence = |(spare, at_least): (usize, bool)| match spare {
-            0 => "There is no room for more like it.".into(),
-            _ => format!("There is room for {}{spare} more like it.", if at_least { "at least " } else { "" }),
-        };
-        return spare.filter(|&(spare, at_least)| spare > 0 || !at_least).map(sentence).into_iter().collect();
+/// Such as " in `east`"; empty if any zone would do.
+pub fn in_zones(zones: &[(Name, usize)]) -> String {
+    match zones {
+        [] => String::new(),
+        [(only, _)] => format!(" in {}", code(only)),
+        _ => format!(
+            " ({})",
+            zones.iter().map(|(zone, count)| format!("{count} in {}", code(zone))).collect::<Vec<_>>().join(", ")
+        ),
     }
-    let is_vetoed = case.attempt.columns.iter().any(|column| column.veto.is_some());
-    if case.outcome != Outcome::Unschedulable || !case.attempt.fit().is_no() || is_vetoed {
-        return Vec::new();
-    }
-    let missing = case
-        .placement
-        .as_ref()
-        .or(placement)
-        .map_or_else(|| twins::waiting(case), |placement| placement.still_to_place());
+}
+
+pub fn capacity(case: &Case, capacity: &Capacity) -> Vec<String> {
+    let (missing, pools) = match capacity {
+        Capacity::Spare(Copies { count: 0, .. }) => return vec!["There is no room for more like it.".into()],
+        Capacity::Spare(Copies { count, at_least }) => {
+            return vec![format!(
+                "There is room for {}{count} more like it.",
+                if *at_least { "at least " } else { "" }
+            )];
+        }
+        Capacity::Lacking { pods, pools } => (*pods, pools),
+    };
     let them = if missing == 1 { "it".into() } else { format!("the {missing} replicas that are left") };
-    let proviso =
-        if missing > 1 && !unknown_volume_limits(case).is_empty() { ", if each can attach enough volumes" } else { "" };
-    let sentence = |growth: Growth| {
+    let proviso = if missing > 1 && assumes_volume_slots(case) { ", if each can attach enough volumes" } else { "" };
+    let sentence = |growth: &Growth| {
         let node = case.world.node(growth.like);
         let pool = node
             .pool()
             .map_or_else(|| format!("like {}", code(node.name())), |pool| format!("of the pool {}", code(pool)));
-        let (zone, total) = (growth.zones(), growth.count().unwrap_or(0));
+        let (zone, total) = (in_zones(&growth.zones()), growth.count().unwrap_or(0));
         let daemons = if growth.daemons > 0 {
             format!(", counting {} on each", count(growth.daemons, "DaemonSet pod"))
         } else {
             String::new()
         };
-        match growth.needed {
+        match &growth.needed {
             Ok(_) => format!("{} {pool}{zone} would place {them}{daemons}{proviso}.", count(total, "more node")),
             Err(Some(demand)) => {
                 let daemons = if matches!(demand, Demand::Resource(..)) { daemons.as_str() } else { "" };
-                format!("More nodes {pool} would not help: a new one also fails on {}{daemons}.", label(case, &demand))
+                format!("More nodes {pool} would not help: a new one also fails on {}{daemons}.", label(case, demand))
             }
             Err(None) => format!("The search for a number of nodes {pool} stopped at its limit, or could not tell."),
         }
     };
-    let mut pools = growth(case, missing, waived);
-    if pools.iter().any(|growth| growth.needed.is_ok()) {
-        pools.retain(|growth| growth.needed.is_ok());
-    } else {
-        pools.truncate(1);
-        // A slip in a selector is no question of capacity.
-        pools.retain(|growth| !matches!(&growth.needed, Err(Some(Demand::Label(own))) if near_miss(&case.world, own.key, own.value).is_some()));
-    }
-    pools.into_iter().map(sentence).collect()
+    pools.iter().map(sentence).collect()
 }

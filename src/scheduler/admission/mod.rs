@@ -1,13 +1,12 @@
-//! What happens to a pod before any scheduler sees it: controllers, defaulting and admission.
+//! What happens to a pod before any scheduler sees it: defaulting and admission.
 
 mod limit_range;
 mod quota;
-mod replica;
+
 mod validation;
 
 pub use limit_range::{Bound, Violation};
-pub use quota::{Excess, charge};
-pub use replica::{NEW_REVISION, daemon_pod, pin_to_node, replica};
+pub use quota::{Excess, recounted};
 use validation::validate;
 
 use crate::model::*;
@@ -127,7 +126,7 @@ fn aggregate(messages: impl Iterator<Item = String>) -> String {
 }
 
 pub fn admit(cluster: &Cluster, pod: &Pod) -> Admitted {
-    let mut admitted = Admitted { pod: pod.clone(), additions: Vec::new(), refusal: None, unseen_runtime: None };
+    let mut admitted = Admitted::as_it_is(pod);
     if pod.meta.live {
         // A live pod has what its namespace imposes, even where the paste does not show its selector.
         let imposed = imposed_selector(cluster, pod)
@@ -141,7 +140,16 @@ pub fn admit(cluster: &Cluster, pod: &Pod) -> Admitted {
     admitted
 }
 
+/// Whether a pod like this live one would be let in again, quotas aside.
+pub fn is_within_bounds(cluster: &Cluster, pod: &Pod) -> bool {
+    validate(pod).is_ok() && (!pod.shown.has(Aspect::Requests) || limit_range::validate(cluster, pod).is_ok())
+}
+
 impl Admitted {
+    pub fn as_it_is(pod: &Pod) -> Self {
+        Self { pod: pod.clone(), additions: Vec::new(), refusal: None, unseen_runtime: None }
+    }
+
     /// The steps in the API server's order, since the first refusal is the one reported.
     fn run(&mut self, cluster: &Cluster) -> Result<(), Refusal> {
         let namespace = cluster.namespaces.get(&self.pod.id().namespace);

@@ -61,13 +61,15 @@ fn covers(quota: &Quota, pod: &Pod) -> bool {
     quota.meta.id.namespace == pod.id().namespace && quota.scopes.iter().all(in_scope)
 }
 
-/// Counts a new pod against the quotas that cover it.
-pub fn charge(policies: &mut Policies, pod: &Pod) {
-    for quota in policies.quotas.iter_mut().filter(|quota| covers(quota, pod)) {
-        for entry in quota.used.iter_mut().flat_map(|used| &mut used.0) {
-            entry.quantity = entry.quantity + usage(pod, entry.resource).unwrap_or_default();
-        }
+/// The quotas that cover a pod, with it counted in or out.
+pub fn recounted(policies: &Policies, pod: &Pod, is_added: bool) -> Vec<Quota> {
+    let mut quotas: Vec<_> =
+        policies.quotas.iter().filter(|quota| quota.used.is_some() && covers(quota, pod)).cloned().collect();
+    for entry in quotas.iter_mut().flat_map(|quota| &mut quota.used).flat_map(|used| &mut used.0) {
+        let own = usage(pod, entry.resource).unwrap_or_default();
+        entry.quantity = if is_added { entry.quantity + own } else { entry.quantity.saturating_sub(own) };
     }
+    quotas
 }
 
 pub(super) fn validate(cluster: &Cluster, pod: &Pod) -> Result<(), Refusal> {

@@ -150,7 +150,7 @@ fn existing_anti_affinity(ask: Ask<'_>) -> Option<Check<'_>> {
     let has_domain = |entry: &(usize, &PodTerm, Truth)| {
         world.host(entry.0).is_some_and(|node| world.node(node).labels().get(entry.1.topology_key) != Seen::Absent)
     };
-    if (keys.is_empty() || !has_own_terms && !objectors.iter().any(has_domain)) && !world.has_unseen_terms {
+    if (keys.is_empty() || !has_own_terms && !objectors.iter().any(has_domain)) && world.unseen_terms == 0 {
         return None;
     }
     let presence = |key: Name| {
@@ -158,7 +158,7 @@ fn existing_anti_affinity(ask: Ask<'_>) -> Option<Check<'_>> {
         (key, Presence::new(world, key, of_key.map(|entry| (entry.0, entry.2))))
     };
     let presences: Vec<_> = keys.into_iter().map(presence).collect();
-    let unshown = if world.has_unseen_terms { Truth::Unknown } else { Truth::No };
+    let unshown = if world.unseen_terms > 0 { Truth::Unknown } else { Truth::No };
     Some(Check::new(Demand::ExistingAntiAffinity, move |trial| {
         let objections = |other: usize, key: Name| {
             let owner = world.pod(other);

@@ -8,7 +8,8 @@ pub fn checks(ask: Ask<'_>) -> Vec<Check<'_>> {
     let mut checks = Vec::new();
     for (position, taint) in ask.world.taints.iter().enumerate().filter(|(_, taint)| taint.repels()) {
         let answer = Answer::of(ask.pod.tolerates(taint), Reason::Taint);
-        if answer != Answer::Met {
+        // A taint stays on the list after it has left its last node.
+        if answer != Answer::Met && loads.iter().any(|load| load.taints.contains(&position)) {
             checks.push(Check::new(Demand::Tolerate(*taint), move |trial| {
                 if loads[trial.node].taints.contains(&position) { answer } else { Answer::Met }
             }));

@@ -8,6 +8,7 @@ use super::pod::{
 use super::{node, policy, read_conditions, storage, workload};
 use crate::input::fields::field::Field;
 use crate::input::fields::parts::{annotation, meta, owner};
+use crate::input::notes::Notes;
 use crate::input::segment::command::Command;
 use crate::input::sightings::Found;
 use crate::input::syntax::{Data, Value};
@@ -178,6 +179,12 @@ pub fn read_custom(object: Field, found: &mut Found) -> bool {
             .then_some(field)
             .or_else(|| children.find_map(|child| search(Field::root(child, field.notes), wanted, depth + 1)))
     }
+    // Its fields follow a schema of its own, which the cluster has checked if it is live.
+    let unheard = Notes::default();
+    let object = match object.value {
+        Some(value) if object.peek("metadata").has("uid") => Field::root(value, &unheard),
+        _ => object,
+    };
     let spec = object.peek("spec");
     let schedules = |field: Field| SCHEDULING_KEYS.iter().any(|key| field.has(key)) && holds_pod_fields(field);
     let Some(piece) =

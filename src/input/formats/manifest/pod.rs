@@ -168,6 +168,7 @@ pub fn read_status(object: Field, pod: &mut Pod) {
     let has_node = pod.node_name.is_some() || scheduled.is_some_and(|found| found.peek("status").is("True"));
     let reason_is = |kind, reason| condition(status, kind).is_some_and(|found| found.peek("reason").is(reason));
     pod.status = PodStatus {
+        is_simulated: false,
         phase: match status.peek("phase").name_if_rendered().as_deref() {
             Some("Succeeded" | "Failed") => Phase::Finished,
             Some("Running") => Phase::Running,

@@ -54,16 +54,49 @@ pub fn daemon_pod(workload: &Workload) -> Pod {
     pod
 }
 
-/// The pod that the DaemonSet controller makes for a node; `None` if it skips that node.
-pub fn pin_to_node(daemon: &Pod, node: &Node) -> Option<Pod> {
+/// Whether the DaemonSet controller would make a pod for this node.
+pub fn runs_on(daemon: &Pod, node: &Node) -> bool {
     let selected = daemon.node_selector.iter().map(|label| has_label(node.labels(), label));
     let tolerated = node.taints.iter().filter(|taint| taint.repels()).map(|taint| daemon.tolerates(taint));
     let affine = daemon.node_affinity.iter().map(|affinity| node.satisfies(affinity));
-    if Truth::all(selected.chain(tolerated).chain(affine)).is_no() {
-        return None;
-    }
+    !Truth::all(selected.chain(tolerated).chain(affine)).is_no()
+}
+
+/// The pod that it makes; `None` if it skips that node.
+pub fn pin_to_node(daemon: &Pod, node: &Node) -> Option<Pod> {
+    runs_on(daemon, node).then_some(())?;
     let at = Place::default();
     let field = Requirement { key: name("metadata.name"), operator: Operator::In, values: vec![node.name()], at };
     let terms = vec![NodeTerm { fields: vec![field], ..NodeTerm::default() }];
     Some(Pod { node_affinity: Some(NodeAffinity { terms, at }), ..daemon.clone() })
+}
+
+/// A running pod that will be replaced, because the template now asks for something else.
+pub fn is_outdated(pod: &Pod, workload: &Workload) -> bool {
+    let template = &workload.template;
+    let is_resized = |wanted: &Container| {
+        let own = pod.containers.iter().find(|own| own.name == wanted.name);
+        let request =
+            |container: &Container, resource| container.resources.request(resource).map(|entry| entry.quantity);
+        wanted.resources.named().any(|resource| own.and_then(|own| request(own, resource)) != request(wanted, resource))
+    };
+    let is_unselected =
+        |wanted: &Label| pod.node_selector.iter().all(|own| (own.key, own.value) != (wanted.key, wanted.value));
+    let affinity = |pod: &Pod| {
+        pod.node_affinity.as_ref().map(NodeAffinity::to_string).filter(|_| workload.kind != WorkloadKind::DaemonSet)
+    };
+    let rules = |pod: &Pod| (pod.affinity.required.len(), pod.anti_affinity.required.len(), pod.spread.len());
+    pod.is_placed()
+        && pod.is_fully_shown()
+        && workload.owns(pod)
+        && (template.containers.iter().any(is_resized)
+            || template.node_selector.iter().any(is_unselected)
+            || affinity(template) != affinity(pod)
+            || rules(template) != rules(pod))
+}
+
+/// Another pod like one that has run, with what admission added to that.
+pub fn successor(pod: &Pod, own_name: Name) -> Pod {
+    let meta = Meta { id: pod.id().sibling(own_name), deleting: false, live: false, ..pod.meta.clone() };
+    Pod { meta, node_name: None, status: PodStatus::default(), ..pod.clone() }
 }

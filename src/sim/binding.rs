@@ -1,0 +1,43 @@
+//! Puts a pod on a node, with the volumes and devices that it takes there.
+
+use super::{Evaluation, State};
+use crate::model::*;
+use crate::scheduler::filters::dynamic_resources::{
+    Allocator, {self},
+};
+use crate::scheduler::filters::volume_binding::{bind, waiting_claims};
+
+impl State {
+    pub(super) fn bind(&mut self, position: usize, evaluation: Evaluation, node: usize) {
+        let (ask, host) = (evaluation.ask(), evaluation.world.node(node));
+        let bound = bind(ask.world, &waiting_claims(ask), host).served;
+        let bound: Vec<_> = bound.into_iter().filter_map(|(claim, volume)| Some((claim.clone(), volume?))).collect();
+        let claims = dynamic_resources::claims(ask).into_iter().filter_map(|entry| entry.1);
+        let claims: Vec<_> = claims.filter(|claim| claim.allocation.is_none()).collect();
+        let devices = (!claims.is_empty()).then(|| Allocator::new(ask.world, claims).allocate(node).devices);
+        let node_name = Some(host.name());
+        // While the evaluation holds the world, a change would copy all of it.
+        let Evaluation { world, admitted, .. } = evaluation;
+        drop(world);
+        let mut pod = Pod { node_name, ..admitted.pod };
+        (pod.meta.live, pod.status.nominated_node) = (true, None);
+        for (claim, volume) in bound {
+            let Some(free) = self.world.cluster.storage.volumes.get(&volume).cloned() else { continue };
+            let taken = PersistentVolume { claim: Some(claim.meta.id), phase: Some(name("Bound")), ..free };
+            self.put(Target::Volume(volume), Object::Volume(taken.into()));
+            self.put(
+                Target::Claim(claim.meta.id),
+                Object::Claim(Claim { volume: Some(volume), bind_completed: true, ..claim }.into()),
+            );
+        }
+        if let Some(devices) = devices.filter(|_| pod.device_claims.iter().any(|entry| entry.claim.is_none())) {
+            let held =
+                DeviceClaim { allocation: Some(Allocation { devices, affinity: None }), ..DeviceClaim::default() };
+            self.put(
+                Target::DeviceClaim(pod.id().sibling(name(&format!("({position})")))),
+                Object::DeviceClaim(held.into()),
+            );
+        }
+        self.put_pod(position, pod);
+    }
+}

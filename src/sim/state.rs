@@ -1,0 +1,131 @@
+//! A cluster that takes changes, remembers them, and can undo them.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::model::*;
+use crate::scheduler::World;
+use crate::scheduler::admission::recounted;
+
+/// Pods keep their positions: one that is deleted leaves a blank, finished pod behind.
+#[derive(Clone)]
+pub struct State {
+    pub world: Rc<World>,
+    /// Each change, with the position of its pod.
+    log: Vec<(Change, usize)>,
+}
+
+/// A point that a state can go back to.
+#[derive(Clone, Copy)]
+pub struct Mark(usize);
+
+thread_local! {
+    static DELETED: Rc<Pod> = Rc::new(Pod {
+        meta: Meta { deleting: true, ..Meta::default() },
+        status: PodStatus { phase: Phase::Finished, ..PodStatus::default() },
+        ..Pod::default()
+    });
+}
+
+impl State {
+    pub fn new(world: &Rc<World>) -> Self {
+        Self { world: world.clone(), log: Vec::new() }
+    }
+
+    /// What the cluster said was about the input as it was.
+    pub fn forget_events(&mut self) {
+        if !self.world.cluster.events.is_empty() {
+            Rc::make_mut(&mut self.world).cluster.events.clear();
+        }
+    }
+
+    /// Adds or replaces any object but a pod.
+    pub fn put(&mut self, target: Target, object: Object) {
+        let before = self.set(target, Some(object.clone()));
+        self.log.push((Change { target, before, after: Some(object) }, 0));
+    }
+
+    pub fn put_node(&mut self, node: Node) {
+        self.put(Target::Node(node.name()), Object::Node(Rc::new(node)));
+    }
+
+    pub fn put_workload(&mut self, workload: Workload) {
+        self.put(Target::Workload(workload.kind, workload.meta.id), Object::Workload(Rc::new(workload)));
+    }
+
+    /// Returns its position.
+    pub fn add_pod(&mut self, pod: Pod) -> usize {
+        let position = self.world.cluster.pods.len();
+        self.put_pod(position, pod);
+        position
+    }
+
+    pub fn put_pod(&mut self, position: usize, pod: Pod) {
+        let pod = Rc::new(pod);
+        let before = Rc::make_mut(&mut self.world).set_pod(position, Some(pod.clone())).map(Object::Pod);
+        self.log.push((Change { target: Target::Pod(pod.id()), before, after: Some(Object::Pod(pod)) }, position));
+    }
+
+    pub fn edit_pod(&mut self, position: usize, edit: impl FnOnce(&mut Pod)) {
+        let mut pod = self.world.pod(position).clone();
+        edit(&mut pod);
+        self.put_pod(position, pod);
+    }
+
+    pub fn delete_pod(&mut self, position: usize) {
+        let target = Target::Pod(self.world.pod(position).id());
+        let before = Rc::make_mut(&mut self.world).set_pod(position, Some(DELETED.with(Rc::clone))).map(Object::Pod);
+        self.log.push((Change { target, before, after: None }, position));
+    }
+
+    /// Deletes a pod, and gives back the quota that it used.
+    pub fn withdraw(&mut self, position: usize) {
+        self.count_against_quotas(&self.world.cluster.pods[position].clone(), false);
+        self.delete_pod(position);
+    }
+
+    pub(super) fn count_against_quotas(&mut self, pod: &Pod, is_added: bool) {
+        for quota in recounted(&self.world.cluster.policies, pod, is_added) {
+            self.put(Target::Quota(quota.meta.id), Object::Quota(quota.into()));
+        }
+    }
+
+    fn set(&mut self, target: Target, object: Option<Object>) -> Option<Object> {
+        let world = Rc::make_mut(&mut self.world);
+        match (target, object) {
+            (Target::Node(name), Some(Object::Node(node))) => world.set_node(name, Some(node)).map(Object::Node),
+            (Target::Node(name), _) => world.set_node(name, None).map(Object::Node),
+            (_, object) => world.cluster.replace(target, object),
+        }
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.log.len())
+    }
+
+    pub fn undo_to(&mut self, mark: Mark) {
+        for (change, position) in self.log.split_off(mark.0).into_iter().rev() {
+            match (change.target, change.before) {
+                (Target::Pod(_), Some(Object::Pod(pod))) => {
+                    drop(Rc::make_mut(&mut self.world).set_pod(position, Some(pod)))
+                }
+                (Target::Pod(_), _) => drop(Rc::make_mut(&mut self.world).set_pod(position, None)),
+                (target, before) => drop(self.set(target, before)),
+            }
+        }
+    }
+
+    /// One change for each object that differs from what it was at the start.
+    pub fn changes(&self) -> Vec<Change> {
+        let (mut net, mut places) = (Vec::<Change>::new(), FxHashMap::default());
+        for (change, position) in &self.log {
+            match *places.entry((change.target, position)).or_insert(net.len()) {
+                known if known < net.len() => net[known].after = change.after.clone(),
+                _ => net.push(change.clone()),
+            }
+        }
+        net.retain(|change| change.before != change.after);
+        net
+    }
+}
