@@ -10,10 +10,14 @@ NODES ?= 500 5000
 FUZZ_SECONDS ?= 600
 PLANE := .tools/kubernetes-$(KUBE)/bin
 
-.PHONY: serve build test lint-and-unit lint unit browser bench differential fuzz screenshots site-tools
+.PHONY: dev serve build test lint-and-unit lint unit browser bench differential fuzz screenshots site-tools
 
 serve: site-tools
 	trunk serve --port $(PORT)
+
+# Incremental and unoptimised, and built again whenever a file changes.
+dev: site-tools
+	trunk serve --release=false --port $(PORT)
 
 build: site-tools
 	trunk build
