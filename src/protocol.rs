@@ -1,17 +1,16 @@
-//! What the page and its worker say to each other.
+//! What the page and its workers say to each other.
 
 use serde::{Deserialize, Serialize};
 
 use crate::render::{Matrix, Report};
 use crate::session::{Goal, Judgement, LinkOptions, Opened, Question, Shared};
 
+/// A worker keeps only its files between requests, so each request brings the text that it is about.
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// `lesson` uses a session of its own, which leaves the user's input and files as they are.
     Explain {
         text: String,
         question: Question,
-        lesson: bool,
     },
     Fix {
         text: String,
@@ -22,8 +21,8 @@ pub enum Request {
         text: String,
         question: Question,
     },
-    /// Searches the input that was last explained.
     FindNodes {
+        text: String,
         question: Question,
         needle: String,
     },
@@ -40,21 +39,16 @@ pub enum Request {
         start: String,
         attempt: String,
     },
-    /// Comes with bytes: a whole small file.
+    /// Comes with a file, and asks for its text.
     Decode,
-    BeginFile {
-        name: String,
-    },
-    /// Comes with bytes.
-    Chunk {
-        last: bool,
-    },
+    /// Comes with a file, whose objects join every later answer of that worker.
+    AddFile,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum Response {
     Report(Box<Report>),
-    /// `None` when there is none, or it is too long for the editor.
+    /// `None` when there is none, or it is not for the editor.
     Text(Option<String>),
     Nodes(Matrix),
     Shared(Option<Shared>),

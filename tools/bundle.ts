@@ -9,6 +9,8 @@ import { marked } from "marked";
 import { parse } from "yaml";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
+/** Left out of the offline copy until the page has needed them. */
+const ON_DEMAND = ["lessons.json"];
 const read = (...parts: string[]): string => readFileSync(join(...parts), "utf8");
 
 function examples(): object[] {
@@ -33,7 +35,7 @@ function lessons(): object[] {
 }
 
 async function bundle(entry: string, output: string, define: Record<string, string> = {}): Promise<void> {
-  const format = output === "boot.js" ? "esm" : "iife";
+  const format = output === "offline.js" ? "iife" : "esm";
   await build({ entryPoints: [entry], outfile: join(site, output), bundle: true, minify: true, format, define });
 }
 
@@ -43,11 +45,11 @@ async function minify(name: string): Promise<void> {
 }
 
 /** Moves everything but the page into a folder named by its hash, so that no cache can mix two releases. */
-function seal(): { id: string; files: string[] } {
+function seal(): { id: string; files: string[]; onDemand: string[] } {
   const assets = readdirSync(site).filter((name) => name !== "index.html");
   const hash = createHash("sha256").update(read(site, "index.html"));
   assets.sort().forEach((name) => hash.update(readFileSync(join(site, name))));
-  const id = hash.digest("hex").slice(0, 12);
+  const id = (process.env.TRUNK_PROFILE === "debug" ? "dev-" : "") + hash.digest("hex").slice(0, 12);
   mkdirSync(join(site, id));
   let page = read(site, "index.html");
   for (const name of assets) {
@@ -55,11 +57,17 @@ function seal(): { id: string; files: string[] } {
     page = page.replaceAll(`"./${name}"`, `"./${id}/${name}"`);
   }
   writeFileSync(join(site, "index.html"), page);
-  return { id, files: ["./", ...assets.map((name) => `./${id}/${name}`)] };
+  const [eager, path] = [
+    assets.filter((name) => !ON_DEMAND.includes(name)),
+    (name: string): string => `./${id}/${name}`,
+  ];
+  return { id, files: ["./", ...eager.map(path)], onDemand: ON_DEMAND.map(path) };
 }
 
-writeFileSync(join(site, "content.json"), JSON.stringify({ examples: examples(), lessons: lessons() }));
+writeFileSync(join(site, "examples.json"), JSON.stringify(examples()));
+writeFileSync(join(site, "lessons.json"), JSON.stringify(lessons()));
 await bundle("src/ui/js/boot.ts", "boot.js");
+await bundle("src/ui/js/editor.ts", "editor.js");
 await Promise.all(["app.js", "worker.js"].map(minify));
 await bundle("style/main.css", "style.css");
 await bundle("src/ui/js/offline.ts", "offline.js", { RELEASE: JSON.stringify(seal()) });

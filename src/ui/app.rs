@@ -2,116 +2,44 @@
 
 use gloo::events::EventListener;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use podfit::internal::{NEWEST, NEWEST_CHECKED, OLDEST, Opened, Question, Request, Response, is_link};
+use podfit::internal::{NEWEST, NEWEST_CHECKED, OLDEST};
 
-use crate::content::CONTENT;
+use crate::content::EXAMPLES;
+use crate::document::{Document, Documents};
 use crate::route::{self, Route};
 use crate::widgets::live;
-use crate::workspace::Workspace;
-use crate::{answer, input, learn, share, storage};
-
-const LINK_NOTICE: &str = "# Rebuilt from a link, which holds only scheduling fields.
-# `podfit:` notes what the original input did not show.
-# In a large cluster, other pods are summed up on their nodes.
-# `…` marks text that was left out.
----
-";
+use crate::{answer, input, intake, learn, share};
 
 #[component]
 pub fn App() -> impl IntoView {
+    let documents = Documents::new();
+    intake::take_landing_text(documents);
     let location = RwSignal::new(Route::current());
     EventListener::new(&window(), "hashchange", move |_| location.set(Route::current())).forget();
-    let workspace = Workspace::new(false, storage::paste().unwrap_or_default());
-    let lasting = RwSignal::new(storage::keeps_paste());
-    follow_route(workspace, location, lasting);
-    // Links and examples are shown in the tool, which must not be rebuilt between them.
-    let page = Memo::new(move |_| match location.get().0 {
-        Route::Link(_) | Route::Example(_) | Route::LessonCluster(_) => Route::Tool,
-        other => other,
-    });
-    let is_embedded = Memo::new(move |_| location.read().1);
-    let content = move || {
-        let page = page.get();
+    let (route, is_embedded) = (Memo::new(move |_| location.get().0), Memo::new(move |_| location.read().1));
+    let content = move |route| {
         window().scroll_to_with_x_and_y(0.0, 0.0);
-        untrack(|| {
-            match page {
+        untrack(|| match route {
+            Route::Tool(source) => tool(documents, documents.get(source)),
             Route::Course => learn::course(),
-            Route::Lesson(slug) => learn::lesson(&slug),
-            Route::Exercise(link) => learn::exercise(link),
-            _ => view! { <main class="tool">{input::input_pane(workspace)}{answer::answer_pane(workspace)}{input::reading_summary(workspace, lasting)}</main> }.into_any(),
-        }
+            Route::Lesson(slug) => learn::lesson(documents, slug),
+            Route::Exercise(link) => learn::exercise(documents, link),
         })
     };
-    let header = move || {
-        if is_embedded.get() {
-            embed_bar(location)
-        } else {
-            header(workspace, Signal::derive(move || page.get() == Route::Tool))
-        }
-    };
-    view! { <div class="app" class:embedded=is_embedded>{live(header)}{live(content)}</div> }
+    let header = move || if is_embedded.get() { embed_bar(location) } else { header(documents, route) };
+    view! { <div class="app" class:embedded=is_embedded>{live(header)}{for_route(route, content)}</div> }
 }
 
-/// Loads what the route names. The user's own text is saved only on its own route, so Back returns to it.
-fn follow_route(workspace: Workspace, location: RwSignal<(Route, bool)>, lasting: RwSignal<bool>) {
-    let borrowed = StoredValue::new(None::<String>);
-    let borrow = move |opened: Opened| {
-        borrowed.set_value(Some(opened.text.clone()));
-        workspace.load(opened);
-    };
-    let open = move |link: String| {
-        spawn_local(async move {
-            if let Some(Response::Opened(opened)) = workspace.call(&Request::Open { link }).await {
-                borrow(Opened { text: format!("{LINK_NOTICE}{}", opened.text), ..opened });
-            }
-        });
-    };
-    let sample = move |text: &str, complete: bool| {
-        borrow(Opened { text: text.into(), question: Question { complete, ..Question::default() } })
-    };
-    Effect::new(move || {
-        let route = location.get().0;
-        if matches!(route, Route::Link(_) | Route::Example(_) | Route::LessonCluster(_))
-            && !workspace.files.read_untracked().is_empty()
-        {
-            crate::files::close_all(workspace);
-        }
-        match route {
-            Route::Link(link) => {
-                borrow(Opened::default());
-                open(link);
-            }
-            Route::Example(slug) => CONTENT
-                .examples
-                .iter()
-                .filter(|example| example.slug == slug)
-                .for_each(|example| sample(&example.text, example.complete)),
-            Route::LessonCluster(slug) => CONTENT
-                .lessons
-                .iter()
-                .filter(|lesson| lesson.slug == slug)
-                .for_each(|lesson| sample(&lesson.cluster, true)),
-            Route::Tool if borrowed.try_update_value(Option::take).flatten().is_some() => {
-                workspace.load(storage::paste().unwrap_or_default())
-            }
-            _ => {}
-        }
-    });
-    Effect::new(move || {
-        let paste = Opened { text: workspace.text.get(), question: workspace.question.get() };
-        let lasting = lasting.get();
-        if is_link(&paste.text) {
-            return open(paste.text);
-        }
-        if borrowed.get_value().is_some_and(|text| text == paste.text) || location.read_untracked().1 {
-            return;
-        }
-        if borrowed.try_update_value(Option::take).flatten().is_some() {
-            route::leave_for_own_text();
-        }
-        storage::save_paste(&paste, lasting);
-    });
+/// Builds new elements for each route. Leptos would reuse them, and an open dialog would pass to the next document.
+fn for_route(route: Memo<Route>, render: impl Fn(Route) -> AnyView + Clone + Send + 'static) -> impl IntoView {
+    view! { <For each=move || [route.get()] key=Route::clone children=render /> }
+}
+
+fn tool(documents: Documents, doc: Document) -> AnyView {
+    view! {
+        <main class="tool">{input::input_pane(documents, doc)}{answer::answer_pane(doc)}{input::reading_summary(doc)}</main>
+    }
+    .into_any()
 }
 
 fn embed_bar(location: RwSignal<(Route, bool)>) -> AnyView {
@@ -122,20 +50,16 @@ fn embed_bar(location: RwSignal<(Route, bool)>) -> AnyView {
     view! { <header class="bar"><h1 class="brand">"podfit"</h1><a href=address target="_blank" rel="noopener">"Open in a new tab"</a></header> }.into_any()
 }
 
-fn header(workspace: Workspace, in_tool: Signal<bool>) -> AnyView {
+fn header(documents: Documents, route: Memo<Route>) -> AnyView {
+    let in_tool = Memo::new(move |_| matches!(*route.read(), Route::Tool(_)));
     let choose_example = |event| {
-        let _ = window().location().set_hash(&format!("/example/{}", event_target_value(&event)));
+        route::go(&format!("#/example/{}", event_target_value(&event)));
         event_target::<web_sys::HtmlSelectElement>(&event).set_value("");
     };
-    let tools = move || {
-        view! {
-            <select aria-label="Examples" class="examples" on:change=choose_example>
-                <option value="" selected disabled>"Examples"</option>
-                {CONTENT.examples.iter().map(|example| view! { <option value=example.slug.as_str()>{example.title.as_str()}</option> }).collect_view()}
-            </select>
-            {version_picker(workspace)}
-            {share::share_button(workspace)}
-        }
+    let about_document = move |route| {
+        let Route::Tool(source) = route else { return ().into_any() };
+        let doc = documents.get(source);
+        untrack(|| (version_picker(doc), share::share_button(doc))).into_any()
     };
     view! {
         <header class="bar">
@@ -144,16 +68,21 @@ fn header(workspace: Workspace, in_tool: Signal<bool>) -> AnyView {
                 <a href="#/" aria-current=move || in_tool.get().then_some("page")>"Diagnose"</a>
                 <a href="#/learn" aria-current=move || (!in_tool.get()).then_some("page")>"Learn"</a>
             </nav>
-            <div class="tools" hidden=move || !in_tool.get()>{tools()}</div>
+            <div class="tools" hidden=move || !in_tool.get()>
+                <select aria-label="Examples" class="examples" on:change=choose_example>
+                    <option value="" selected disabled>"Examples"</option>
+                    {EXAMPLES.iter().map(|example| view! { <option value=example.slug.as_str()>{example.title.as_str()}</option> }).collect_view()}
+                </select>
+                {for_route(route, about_document)}
+            </div>
         </header>
     }
     .into_any()
 }
 
-fn version_picker(workspace: Workspace) -> AnyView {
+fn version_picker(doc: Document) -> AnyView {
     let in_use = move || {
-        workspace
-            .report
+        doc.report
             .read()
             .as_ref()
             .and_then(|report| report.version.split('.').nth(1)?.parse().ok())
@@ -166,6 +95,6 @@ fn version_picker(workspace: Workspace) -> AnyView {
             </option>
         }
     };
-    let choose = move |event| workspace.question.update(|question| question.version = Some(event_target_value(&event)));
+    let choose = move |event| doc.question.update(|question| question.version = Some(event_target_value(&event)));
     view! { <select aria-label="Kubernetes version" class="version" on:change=choose>{(OLDEST..=NEWEST).map(option).collect_view()}</select> }.into_any()
 }

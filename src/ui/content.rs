@@ -1,15 +1,12 @@
 //! Examples and lessons, which `tools/bundle.ts` gathers from `public/`.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use podfit::internal::Goal;
 use serde::Deserialize;
+use wasm_bindgen_futures::JsFuture;
 
-#[derive(Default, Deserialize)]
-pub struct Content {
-    pub examples: Vec<Example>,
-    pub lessons: Vec<Lesson>,
-}
+use crate::bridge;
 
 #[derive(Deserialize)]
 pub struct Example {
@@ -32,5 +29,17 @@ pub struct Lesson {
     pub goal: Goal,
 }
 
-pub static CONTENT: LazyLock<Content> =
-    LazyLock::new(|| crate::bridge::CONTENT.with(|json| serde_json::from_str(json).unwrap_or_default()));
+pub static EXAMPLES: LazyLock<Vec<Example>> =
+    LazyLock::new(|| bridge::EXAMPLES.with(|json| serde_json::from_str(json).unwrap_or_default()));
+
+/// Downloaded when they are first asked for.
+pub async fn lessons() -> Result<&'static [Lesson], String> {
+    static LESSONS: OnceLock<Vec<Lesson>> = OnceLock::new();
+    if let Some(lessons) = LESSONS.get() {
+        return Ok(lessons);
+    }
+    let json = JsFuture::from(bridge::fetch_lessons()).await.ok().and_then(|json| json.as_string());
+    let lessons = json.and_then(|json| serde_json::from_str(&json).ok());
+    let lessons = lessons.ok_or("The lessons could not be loaded. Check your connection, and reload the page.")?;
+    Ok(LESSONS.get_or_init(|| lessons))
+}

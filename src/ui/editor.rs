@@ -1,42 +1,54 @@
 use leptos::html::Div;
 use leptos::prelude::*;
-use podfit::internal::{EDITOR_BYTES, Place, Verdict};
+use podfit::internal::{Place, Verdict};
 use serde_json::json;
 use wasm_bindgen::prelude::Closure;
-use web_sys::File;
 
 use crate::bridge::Editor;
-use crate::workspace::Workspace;
+use crate::document::{Document, Documents};
+use crate::intake;
+use crate::widgets::live;
 
-/// Keeps CodeMirror and the workspace's text the same, and marks lines in it.
-pub fn editor(workspace: Workspace) -> AnyView {
-    let host = NodeRef::<Div>::new();
-    let with_editor = move |act: &dyn Fn(&Editor)| {
-        host.track();
-        workspace.editor.get_value().iter().for_each(act);
-    };
-    host.on_load(move |host| {
-        let changed = Closure::<dyn Fn(String)>::new(move |text| workspace.edit(text));
-        let too_large = Closure::<dyn Fn(File)>::new(move |file| crate::files::open(workspace, vec![file]));
-        let editor = Editor::new(&host, EDITOR_BYTES, &changed.into_js_value(), &too_large.into_js_value());
-        editor.set_text(&workspace.text.get_untracked());
-        workspace.editor.set_value(Some(editor));
+/// There is no editor until the document has its text, which would otherwise overwrite what was typed.
+pub fn editor(documents: Documents, doc: Document) -> impl IntoView {
+    let is_open = Memo::new(move |_| doc.is_open());
+    live(move || {
+        if is_open.get() {
+            untrack(|| mounted(documents, doc))
+        } else {
+            view! { <div class="editor"></div> }.into_any()
+        }
+    })
+}
+
+fn create(documents: Documents, doc: Document) -> Editor {
+    let changed = Closure::<dyn Fn(String)>::new(move |text| doc.edit(text));
+    let pasted = Closure::<dyn Fn(String, bool) -> bool>::new(move |text: String, replaces_all| {
+        intake::paste(documents, doc, &text, replaces_all)
     });
-    on_cleanup(move || workspace.editor.try_update_value(Option::take).flatten().iter().for_each(Editor::destroy));
+    Editor::new(&doc.text.get_untracked(), &changed.into_js_value(), &pasted.into_js_value())
+}
+
+/// Keeps CodeMirror and the document's text the same, and marks lines in it.
+fn mounted(documents: Documents, doc: Document) -> AnyView {
+    let host = NodeRef::<Div>::new();
+    let editor = doc.editor.write_value().get_or_insert_with(|| create(documents, doc)).clone();
+    let with_editor = move |act: &dyn Fn(&Editor)| doc.editor.get_value().iter().for_each(act);
+    host.on_load(move |host| editor.mount(&host));
     Effect::new(move || {
-        let text = workspace.text.get();
+        let text = doc.text.get();
         with_editor(&|editor| editor.set_text(&text));
     });
     Effect::new(move || {
-        let Some(report) = workspace.report.get() else { return };
+        let Some(report) = doc.report.get() else { return };
         let notes: Vec<_> = report.notes.iter().filter(|note| note.at.file == 0).collect();
         with_editor(&|editor| editor.annotate(&json!({"notes": notes, "regions": report.regions}).to_string()));
     });
     Effect::new(move || {
-        let (revealed, selected) = (workspace.revealed.get(), workspace.question.read().finding);
+        let (revealed, selected) = (doc.revealed.get(), doc.question.read().finding);
         let of_finding = || {
             // Marks read as warnings, so good news has none until they are asked for.
-            let diagnosis = workspace.diagnosis.get().filter(|diagnosis| diagnosis.tone() != Verdict::Fits)?;
+            let diagnosis = doc.diagnosis.get().filter(|diagnosis| diagnosis.tone() != Verdict::Fits)?;
             Some(diagnosis.findings.get(selected)?.places.clone())
         };
         let places: Vec<Place> = if revealed.is_empty() { of_finding().unwrap_or_default() } else { revealed.clone() };

@@ -1,19 +1,19 @@
-//! The page. Components show a `Report` from the worker, and never compute a verdict.
+//! The page. Components show a `Report` from a worker, and never compute a verdict.
 
 mod answer;
 mod app;
 mod bridge;
 mod content;
+mod document;
 mod editor;
 mod engine;
-mod files;
 mod input;
+mod intake;
 mod learn;
 mod route;
 mod share;
 mod storage;
 mod widgets;
-mod workspace;
 
 fn main() {
     leptos::mount::mount_to_body(app::App);

@@ -2,14 +2,15 @@
 
 use leptos::prelude::*;
 
-#[derive(Clone, PartialEq)]
+use crate::document::Source;
+
+pub const OWN_INPUT: &str = "#/";
+
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Route {
-    Tool,
-    /// The whole fragment.
-    Link(String),
+    Tool(Source),
+    /// A link, as `#/s/...`.
     Exercise(String),
-    Example(String),
-    LessonCluster(String),
     Course,
     Lesson(String),
 }
@@ -21,13 +22,14 @@ impl Route {
         let path = hash.trim_start_matches('#').trim_start_matches('/');
         let inner = path.strip_prefix("embed/").unwrap_or(path);
         let route = match inner.split_once('/').unwrap_or((inner, "")) {
-            ("s", data) => Self::Link(format!("#/s/{data}")),
+            ("s", data) => Self::Tool(Source::Link(format!("#/s/{data}"))),
+            ("example", slug) => Self::Tool(Source::Example(slug.into())),
+            ("lesson-cluster", slug) => Self::Tool(Source::LessonCluster(slug.into())),
+            ("file", id) => Self::Tool(Source::SavedFile(id.into())),
             ("exercise", data) => Self::Exercise(format!("#/s/{data}")),
-            ("example", slug) => Self::Example(slug.into()),
-            ("lesson-cluster", slug) => Self::LessonCluster(slug.into()),
             ("learn", "") => Self::Course,
             ("learn", slug) => Self::Lesson(slug.into()),
-            _ => Self::Tool,
+            _ => Self::Tool(Source::Own),
         };
         (route, inner.len() < path.len())
     }
@@ -38,9 +40,12 @@ pub fn base() -> String {
     window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().into()
 }
 
-/// A new history entry for the user's own text, without loading anything.
-pub fn leave_for_own_text() {
-    let _ = window()
-        .history()
-        .and_then(|history| history.push_state_with_url(&wasm_bindgen::JsValue::NULL, "", Some("#/")));
+pub fn go(fragment: &str) {
+    let _ = window().location().set_hash(fragment);
+}
+
+pub fn go_to_own_input() {
+    if Route::current().0 != Route::Tool(Source::Own) {
+        go(OWN_INPUT);
+    }
 }

@@ -5,47 +5,50 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use podfit::internal::{Diagnosis, LONG_LINK, LinkOptions, Question, Request, Response, Shared};
 
+use crate::document::Document;
 use crate::widgets::{copy_button, download, fold, live, prose};
-use crate::workspace::Workspace;
 
-pub fn share_button(workspace: Workspace) -> AnyView {
+pub fn share_button(doc: Document) -> AnyView {
     let dialog = NodeRef::<Dialog>::new();
     let (anonymise, every_cause) = (RwSignal::new(false), RwSignal::new(false));
     let (route, shared) = (RwSignal::new(String::from("#/s/")), RwSignal::new(None::<Option<Shared>>));
     let tried = move || {
-        let subject = workspace.diagnosis.read().as_ref().map(|diagnosis| diagnosis.subject.clone());
-        let covered = workspace.fresh_fixes().into_iter().filter(|own| every_cause.get() || own.subject == subject);
-        covered.map(|applied| applied.fix.title).chain(workspace.tried_by_sender()).collect::<Vec<_>>()
+        let subject = doc.diagnosis.read().as_ref().map(|diagnosis| diagnosis.subject.clone());
+        let covered = doc.fresh_fixes().into_iter().filter(|own| every_cause.get() || own.subject == subject);
+        covered.map(|applied| applied.title).chain(doc.tried_by_sender()).collect::<Vec<_>>()
     };
     let has_other_causes = Memo::new(move |_| {
-        let (report, own) = (workspace.report.read(), workspace.diagnosis.read().as_ref().map(|own| own.group));
-        let fixed = workspace.fresh_fixes();
+        let (report, own) = (doc.report.read(), doc.diagnosis.read().as_ref().map(|own| own.group));
+        let fixed = doc.fresh_fixes();
         let was_stuck = |one: &Diagnosis| {
             one.outcome.is_blocked() || fixed.iter().any(|applied| applied.subject.as_ref() == Some(&one.subject))
         };
         report.iter().flat_map(|report| &report.diagnoses).any(|one| was_stuck(one) && Some(one.group) != own)
     });
+    let latest = StoredValue::new(0);
+    // What was made with other settings goes at once, and a late answer to them never shows: it may hold real names.
     let prepare = move || {
-        let fix = untrack(|| workspace.fresh_fixes()).into_iter().next();
+        shared.set(None);
+        *latest.write_value() += 1;
+        let this = latest.get_value();
         let request = Request::Share {
-            text: fix.map_or_else(|| workspace.text.get_untracked(), |applied| applied.before),
-            question: Question { tried: untrack(tried), ..workspace.pinned_question() },
+            text: doc.text_before_fixes(),
+            question: Question { tried: untrack(tried), ..doc.pinned_question() },
             options: LinkOptions {
                 base: crate::route::base(),
                 anonymise: anonymise.get_untracked(),
                 every_cause: every_cause.get_untracked(),
+                ..LinkOptions::default()
             },
         };
         spawn_local(async move {
-            shared.set(Some(if let Some(Response::Shared(made)) = workspace.call(&request).await {
-                made
-            } else {
-                None
-            }));
+            let made = if let Some(Response::Shared(made)) = doc.call(&request).await { made } else { None };
+            if latest.try_get_value() == Some(this) {
+                shared.set(Some(made));
+            }
         });
     };
     let open = move |_| {
-        shared.set(None);
         dialog.get().iter().for_each(|dialog| _ = dialog.show_modal());
         prepare();
     };
@@ -57,7 +60,7 @@ pub fn share_button(workspace: Workspace) -> AnyView {
         view! { <label class="switch"><input type="checkbox" prop:checked=setting on:change=toggle />{label}</label> }
     };
     let scope = move || {
-        let diagnosis = workspace.diagnosis.get().filter(|diagnosis| !diagnosis.subject.is_empty())?;
+        let diagnosis = doc.diagnosis.get().filter(|diagnosis| !diagnosis.subject.is_empty())?;
         let rest = match (has_other_causes.get(), every_cause.get()) {
             (false, _) => ".",
             (true, false) => ", and not the other causes.",
@@ -71,7 +74,7 @@ pub fn share_button(workspace: Workspace) -> AnyView {
     let about_fixes = move || {
         let tried = tried();
         let named = match (tried.is_empty(), anonymise.get()) {
-            (true, _) if workspace.fresh_fixes().is_empty() => return None,
+            (true, _) if doc.fresh_fixes().is_empty() => return None,
             (true, _) => String::new(),
             (false, true) => " With names replaced, it does not say what was tried.".into(),
             (false, false) => format!(" It says what was tried: {}.", tried.join(". ")),
@@ -79,14 +82,14 @@ pub fn share_button(workspace: Workspace) -> AnyView {
         Some(view! { <p class="muted">{prose(&format!("The link opens on the problem, before any fix.{named}"))}</p> })
     };
     let body = move || match shared.get() {
-        None => view! { <p>"Making the link…"</p> }.into_any(),
+        None => view! { <p class="muted" role="status">"Making the link…"</p> }.into_any(),
         Some(None) => view! { <p role="alert">"This diagnosis is too large to share."</p> }.into_any(),
         Some(Some(shared)) => details(shared, &route.get()),
     };
     view! {
-        <button disabled=move || workspace.diagnosis.read().is_none() on:click=open>"Share"</button>
+        <button disabled=move || doc.diagnosis.read().is_none() on:click=open>"Share"</button>
         <dialog node_ref=dialog aria-labelledby="share-title">
-            <div class="row spread">
+            <div class="row spread nowrap">
                 <h2 id="share-title">"Share this diagnosis"</h2>
                 <button class="quiet" on:click=move |_| dialog.get().iter().for_each(|dialog| dialog.close())>"Close"</button>
             </div>
@@ -103,7 +106,7 @@ pub fn share_button(workspace: Workspace) -> AnyView {
                 {live(move || has_other_causes.get().then(|| switch("Add the other causes, which makes the link longer", every_cause)))}
             </div>
             {live(about_fixes)}
-            {live(body)}
+            <div class="exports">{live(body)}</div>
         </dialog>
     }
     .into_any()
@@ -111,7 +114,7 @@ pub fn share_button(workspace: Workspace) -> AnyView {
 
 fn details(shared: Shared, route: &str) -> AnyView {
     let is_cut = shared.markdown.contains('…');
-    let Shared { link, contents, markdown, text, json, faithful, untrimmed } = shared;
+    let Shared { link, contents, markdown, text, json, faithful, untrimmed, .. } = shared;
     let link = link.replacen("#/s/", route, 1);
     let (copied, saved, is_long) = (link.clone(), link.clone(), link.len() > LONG_LINK);
     let select_all = |event: leptos::ev::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
@@ -125,7 +128,7 @@ fn details(shared: Shared, route: &str) -> AnyView {
         {is_long.then(|| view! { <p class="notice" role="alert">"Trackers and chat tools may cut a link this long. Save it as a file instead, which opens by dropping it on this page."</p> })}
         {untrimmed.then(|| view! { <p class="notice" role="alert">"To give the same diagnosis, this link holds the scheduling fields of every object in the input."</p> })}
         {(!faithful).then(|| view! { <p class="notice" role="alert">"The link's diagnosis differs from this one, because it depends on something that links leave out. Open it before you send it."</p> })}
-        {is_cut.then(|| view! { <p class="notice">"An error message is cut short at “…”, since free text could hold secrets. “Copy as a reply”, beside the answer, quotes it whole."</p> })}
+        {is_cut.then(|| view! { <p class="notice">"An error message is cut short at “…”, since free text could hold secrets."</p> })}
         <div class="row">
             {copy_button("Copy as Markdown", "", move || markdown.clone())}
             {copy_button("Copy as text", "", move || text.clone())}

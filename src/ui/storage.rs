@@ -1,41 +1,95 @@
-//! What the browser keeps. The keys and their JSON are a stored format: `docs/links.md` lists them.
+//! What the browser keeps. The keys and their JSON are a stored format: `docs/page.md` lists them.
 
-use gloo::storage::{LocalStorage, SessionStorage, Storage};
 use leptos::prelude::window;
-use podfit::internal::Opened;
+use podfit::internal::Question;
+use serde::{Deserialize, Serialize};
+use web_sys::Storage;
 
-const PASTE: &str = "podfit.1.paste";
+use crate::bridge::{forget_kept_input, write_kept_input};
+pub use crate::bridge::{holds_kept_input, other_kept_inputs};
+use crate::document::{Applied, Source};
+
 const PROGRESS: &str = "podfit.1.progress";
 
-/// Storage throws where it is blocked, as in some embedded frames.
-fn is_available() -> bool {
-    matches!((window().local_storage(), window().session_storage()), (Ok(Some(_)), Ok(Some(_))))
+#[derive(Serialize, Deserialize)]
+pub struct Stored {
+    pub text: String,
+    pub question: Question,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub applied: Vec<Applied>,
+    /// The names of what belongs to the input and is not stored.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
 }
 
-pub fn paste() -> Option<Opened> {
-    is_available().then(|| SessionStorage::get(PASTE).or_else(|_| LocalStorage::get(PASTE)).ok())?
+/// `None` where storage is blocked, as in some embedded frames.
+fn session() -> Option<Storage> {
+    window().session_storage().ok()?
 }
 
-pub fn keeps_paste() -> bool {
-    is_available() && LocalStorage::get::<Opened>(PASTE).is_ok()
+fn local() -> Option<Storage> {
+    window().local_storage().ok()?
 }
 
-/// With `lasting`, it outlives the tab.
-pub fn save_paste(paste: &Opened, lasting: bool) {
-    if is_available() {
-        let _ = SessionStorage::set(PASTE, paste);
-        if lasting { drop(LocalStorage::set(PASTE, paste)) } else { LocalStorage::delete(PASTE) }
+fn read(storage: Option<Storage>, key: &str) -> Option<String> {
+    storage?.get_item(key).ok()?
+}
+
+fn write(storage: Option<Storage>, key: &str, value: &str) -> bool {
+    storage.is_some_and(|storage| storage.set_item(key, value).is_ok())
+}
+
+/// `None` for a document that cannot be edited.
+fn key(source: &Source) -> Option<String> {
+    Some(match source {
+        Source::Own => "podfit.1.paste".into(),
+        Source::Example(slug) => format!("podfit.1.edited.example.{slug}"),
+        Source::Link(link) => format!("podfit.1.edited.link.{link}"),
+        Source::SavedFile(id) => format!("podfit.1.edited.file.{id}"),
+        Source::LessonCluster(slug) => format!("podfit.1.edited.lesson-cluster.{slug}"),
+        Source::Challenge(slug) => format!("podfit.1.edited.challenge.{slug}"),
+        Source::Prediction(_) | Source::Exercise(_) => return None,
+    })
+}
+
+/// A kept input is in the session too, since `js/kept.ts` put it there.
+pub fn load(source: &Source) -> Option<Stored> {
+    serde_json::from_str(&read(session(), &key(source)?)?).ok()
+}
+
+/// Whether there was room. With `is_kept`, the user's own input outlives the tab.
+pub fn save(source: &Source, stored: &Stored, is_kept: bool) -> bool {
+    let (Some(key), Ok(json)) = (key(source), serde_json::to_string(stored)) else { return true };
+    if *source == Source::Own && !is_kept {
+        forget_kept_input();
+    }
+    write(session(), &key, &json) && (!is_kept || write_kept_input(&json))
+}
+
+pub fn remove(source: &Source) {
+    if let Some((storage, key)) = session().zip(key(source)) {
+        let _ = storage.remove_item(&key);
     }
 }
 
+/// Holds a saved file's link for the tab's session, and gives its id.
+pub fn hold_saved_file(link: &str) -> Option<String> {
+    let id = (1..).map(|id: u32| id.to_string()).find(|id| saved_file(id).is_none_or(|held| held == link))?;
+    write(session(), &format!("podfit.1.file.{id}"), link).then_some(id)
+}
+
+pub fn saved_file(id: &str) -> Option<String> {
+    read(session(), &format!("podfit.1.file.{id}"))
+}
+
 pub fn finished_lessons() -> Vec<String> {
-    is_available().then(|| LocalStorage::get(PROGRESS).ok()).flatten().unwrap_or_default()
+    read(local(), PROGRESS).and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
 }
 
 pub fn finish_lesson(slug: &str) {
     let mut finished = finished_lessons();
-    if is_available() && !finished.iter().any(|known| known == slug) {
+    if !finished.iter().any(|known| known == slug) {
         finished.push(slug.into());
-        let _ = LocalStorage::set(PROGRESS, finished);
+        write(local(), PROGRESS, &serde_json::json!(finished).to_string());
     }
 }

@@ -3,13 +3,14 @@
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use podfit::internal::{Verdict, terms};
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::{Blob, HtmlAnchorElement, Url};
 
 /// A name this short fits on a line of a phone, so it need not break at a hyphen.
 const LONGEST_UNBROKEN: usize = 31;
 
-/// A part of a view that follows its signals. Boxed, since Leptos compiles its machinery anew for each closure.
+/// A part of a view that follows its signals. Boxed, which keeps types small and builds quick.
 pub fn live<V: IntoAny>(render: impl Fn() -> V + Send + 'static) -> Box<dyn FnMut() -> AnyView + Send> {
     Box::new(move || render().into_any())
 }
@@ -73,21 +74,26 @@ pub fn percent(share: f64) -> String {
 }
 
 pub fn copy_button(label: &'static str, class: &'static str, text: impl Fn() -> String + 'static) -> AnyView {
+    awaiting_copy_button(label, class, move || std::future::ready(Some(text())))
+}
+
+/// For a text that has to be worked out first.
+pub fn awaiting_copy_button<Text: Future<Output = Option<String>> + 'static>(
+    label: &'static str,
+    class: &'static str,
+    text: impl Fn() -> Text + 'static,
+) -> AnyView {
     let said = RwSignal::new(None);
     let copy = move |event: leptos::ev::MouseEvent| {
         // The shorter word must not pull the button's neighbours along.
         let button = event_target::<web_sys::HtmlElement>(&event);
         _ = web_sys::HtmlElement::style(&button).set_property("min-width", &format!("{}px", button.offset_width()));
-        // Outside a secure context there is no clipboard to write to.
-        let available = window().is_secure_context();
-        let writing = available
-            .then(|| wasm_bindgen_futures::JsFuture::from(window().navigator().clipboard().write_text(&text())));
+        let text = text();
+        let text = future_to_promise(async move { text.await.map(JsValue::from).ok_or(JsValue::NULL) });
+        let copying = JsFuture::from(crate::bridge::copy(&text));
+        said.set(Some("Copying…"));
         leptos::task::spawn_local(async move {
-            let copied = match writing {
-                Some(writing) => writing.await.is_ok(),
-                None => false,
-            };
-            said.try_set(Some(if copied { "Copied" } else { "Could not copy" }));
+            said.try_set(Some(if copying.await.is_ok() { "Copied" } else { "Could not copy" }));
             Timeout::new(1500, move || _ = said.try_set(None)).forget();
         });
     };

@@ -2,13 +2,12 @@
 // Usage: bench.ts CONTROL_PLANE_BIN NODES...
 
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, readdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 
 import { type Page, chromium } from "@playwright/test";
 
-import { launchOptions, serve } from "../browser/site";
+import { gzippedBytes, launchOptions, serve } from "../browser/site";
 
 const [plane = "", ...sizes] = process.argv.slice(2);
 const [PODFIT, SCALE, FOLDER] = ["target/release/podfit", "tests/differential/scale.py", "target/bench"];
@@ -17,7 +16,7 @@ const PODS = ["plain", "apart", "spread", "too-big"];
 const LARGEST_FOR_KUBECTL = 500;
 
 interface Bridge {
-  podfit: { engine: { memory: number; call: (request: string, bytes: undefined) => Promise<string> } };
+  podfit: { engine: { memory: number; call: (worker: string, request: string) => Promise<string> } };
 }
 
 interface Timings {
@@ -54,13 +53,13 @@ function dump(nodes: string, name: string, flags: string): string {
 async function openInPage(page: Page, url: string, path: string): Promise<number> {
   await page.goto(`${url}#/example/event`);
   await page.locator(".verdict").waitFor();
-  await page.getByRole("button", { name: "Clear" }).click();
+  await page.getByRole("link", { name: "Diagnose" }).click();
   await page.locator(".empty").waitFor();
   const start = performance.now();
   await page.getByLabel("Open files").setInputFiles(path);
   // Playwright's own waiting looks only twice a second.
   await page.evaluate(async () => {
-    while (!document.querySelector(".verdict")) {
+    while (!document.querySelector(".verdict, .tally")) {
       await new Promise((resolve) => setTimeout(resolve, 10));
     }
   });
@@ -68,9 +67,9 @@ async function openInPage(page: Page, url: string, path: string): Promise<number
 }
 
 function timingsInPage(page: Page, text: string, pod: string | undefined): Promise<Timings> {
-  const request = JSON.stringify({ Explain: { text, question: { pod }, lesson: false } });
+  const request = JSON.stringify({ Explain: { text, question: { pod } } });
   return page.evaluate(async (sent) => {
-    const reply = await (globalThis as unknown as Bridge).podfit.engine.call(sent, undefined);
+    const reply = await (globalThis as unknown as Bridge).podfit.engine.call("own", sent);
     return (JSON.parse(reply) as { Report: { timings: Timings } }).Report.timings;
   }, request);
 }
@@ -160,11 +159,6 @@ for (const example of ["fragmented.yaml", "replicas.yaml", "volume-zone.txt"]) {
     `Keystroke to answer, ${example}: ${keystroke.toFixed(1)} ms, ${(keystroke / (1000 / 60)).toFixed(2)} of a frame`,
   );
 }
-const assets = readdirSync("dist", { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-const gzipped = assets.reduce(
-  (sum, entry) => sum + gzipSync(readFileSync(join(entry.parentPath, entry.name))).length,
-  0,
-);
-console.log(`First visit: ${(gzipped / 1e6).toFixed(2)} MB gzipped`);
+console.log(`Downloaded before the first answer: ${(gzippedBytes(site.requests) / 1e6).toFixed(2)} MB gzipped`);
 await browser.close();
 site.close();

@@ -1,10 +1,22 @@
 import { gzipSync } from "node:zlib";
 
-import { cause, editor, expect, expectAccessible, file, paste, recordedDump, test, verdict } from "./fixtures";
+import {
+  cause,
+  editor,
+  editorText,
+  expect,
+  expectAccessible,
+  file,
+  paste,
+  recordedDump,
+  test,
+  verdict,
+} from "./fixtures";
 
 test("a pasted dump is explained, and a cell leads to its lines", async ({ page, site }) => {
   const { dump, message } = recordedDump("selector-2");
   await page.goto(site.url);
+  await expect(editor(page)).toBeVisible();
   await expect(page.getByText("Nothing leaves your browser")).toBeVisible();
   await expectAccessible(page);
   await paste(page, dump);
@@ -132,6 +144,7 @@ test("a manifest alone has its unit corrected, and is tried on sample nodes", as
   await expect(cause(page)).toContainText("No mistake was found");
   await page.getByRole("button", { name: "Try it on two sample nodes" }).click();
   await expect(verdict(page)).toContainText("default/blog fits");
+  expect((await editorText(page)).match(/podfit.dev\/sample: "true"/g)).toHaveLength(2);
 });
 
 test("a fix is applied and undone", async ({ page, site }) => {
@@ -153,30 +166,6 @@ test("a fix is applied and undone", async ({ page, site }) => {
   await expect(page.getByRole("button", { name: "Undo" })).toBeHidden();
 });
 
-test("what-if changes are listed and reset", async ({ page, site }) => {
-  await page.goto(`${site.url}#/example/fragmented`);
-  await page.getByText("What if…").click();
-  await page.getByRole("slider", { name: "Request for cpu" }).fill("1000");
-  await expect(verdict(page)).toContainText("transcoder fits");
-  await expect(page.getByLabel("What-if changes")).toContainText("Requesting 1 core of cpu");
-  await expectAccessible(page);
-  await page.getByRole("button", { name: "Reset" }).click();
-  await expect(verdict(page)).toContainText("does not fit");
-});
-
-test("a what-if switch stays where it is, and switches back", async ({ page, site }) => {
-  await page.goto(`${site.url}#/example/fragmented`);
-  await page.getByText("What if…").click();
-  const toggle = page.getByRole("button", { name: "Without the request for 2500m" });
-  await toggle.click();
-  await expect(verdict(page)).toContainText("transcoder fits");
-  await expect(toggle).toHaveAttribute("aria-pressed", "true");
-  await expect(toggle).toBeInViewport();
-  await expect(page.getByLabel("What-if changes")).toBeInViewport();
-  await toggle.click();
-  await expect(verdict(page)).toContainText("does not fit");
-});
-
 test("a large file is streamed past the editor, and evidence still opens", async ({ page, site }) => {
   const padding =
     `---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\ndata:\n  x: ${"x".repeat(3000)}\n`.repeat(1000);
@@ -194,7 +183,8 @@ test("a large file is streamed past the editor, and evidence still opens", async
 test("when the worker dies the page says so, keeps the text and starts another", async ({ page, site }) => {
   await page.goto(`${site.url}#/example/event`);
   await expect(verdict(page)).toBeVisible();
-  await page.workers()[0]?.evaluate("onmessage = () => { throw new Error('out of memory'); }");
+  const breakDown = "if (name === 'common') onmessage = () => { throw new Error('out of memory'); }";
+  await Promise.all(page.workers().map((worker) => worker.evaluate(breakDown)));
   await editor(page).press("End");
   await editor(page).pressSequentially(" ");
   await expect(page.getByRole("alert")).toContainText("was started again");
@@ -202,15 +192,17 @@ test("when the worker dies the page says so, keeps the text and starts another",
   await expect(cause(page)).toContainText("number of pods");
 });
 
-test("the editor takes a paste before the engine has arrived", async ({ page, site }) => {
-  let arrive = (): void => undefined;
-  const arrival = new Promise<void>((resolve) => (arrive = resolve));
-  await page.route("**/worker_bg.wasm", (route) => arrival.then(() => route.continue()));
+test("no example scrolls sideways on the narrowest phone", async ({ page, site }) => {
+  await page.setViewportSize({ width: 320, height: 640 });
   await page.goto(site.url);
-  await paste(page, "0/2 nodes are available: 2 Too many pods.");
-  await expect(editor(page)).toContainText("Too many pods");
-  arrive();
-  await expect(verdict(page)).toContainText("does not fit");
+  await paste(page, "# mine");
+  for (const [, slug] of file("public/examples/index.yaml")
+    .toString()
+    .matchAll(/file: ([\w-]+)/g)) {
+    await page.goto(`${site.url}#/example/${slug}`);
+    await expect(verdict(page)).toBeVisible();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), slug).toBe(320);
+  }
 });
 
 for (const colorScheme of ["light", "dark"] as const) {

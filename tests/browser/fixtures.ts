@@ -29,6 +29,8 @@ export const test = base.extend<{ site: Site }>({
 export const file = (path: string): Buffer => readFileSync(join(import.meta.dirname, "../..", path));
 export const editor = (page: Page): Locator => page.getByRole("textbox", { name: "Input" });
 export const verdict = (page: Page): Locator => page.locator(".verdict h2");
+export const button = (page: Page, name: string): Locator => page.getByRole("button", { name });
+export const wholeCluster = (page: Page): Locator => page.getByLabel("This is my whole cluster");
 export const cause = (page: Page): Locator => page.locator(".finding.root");
 
 interface Recorded {
@@ -63,4 +65,56 @@ export async function expectAccessible(page: Page): Promise<void> {
   expect(
     violations.map((violation) => `${violation.id}: ${violation.nodes.map((node) => node.html).join(" ")}`),
   ).toEqual([]);
+}
+
+/** All of the editor's text, of which only the lines in view are in the page. */
+export async function editorText(page: Page): Promise<string> {
+  await editor(page).focus();
+  await page.keyboard.press("ControlOrMeta+a");
+  return editor(page).evaluate((element) => {
+    const clipboardData = new DataTransfer();
+    element.dispatchEvent(new ClipboardEvent("copy", { clipboardData, bubbles: true, cancelable: true }));
+    return clipboardData.getData("text/plain");
+  });
+}
+
+export async function expectText(page: Page, text: string): Promise<void> {
+  await expect.poll(() => editorText(page)).toBe(text);
+}
+
+export async function typeAtEnd(page: Page, text: string): Promise<void> {
+  await editor(page).press("ControlOrMeta+End");
+  await page.keyboard.insertText(text);
+}
+
+export async function openFile(page: Page, name: string, content: string | Buffer): Promise<void> {
+  const buffer = Buffer.from(content);
+  await page.getByLabel("Open files").setInputFiles({ name, mimeType: "application/octet-stream", buffer });
+}
+
+export async function applyFix(page: Page): Promise<void> {
+  await button(page, "Apply fix 1").click();
+  await expect(button(page, "Undo")).toBeVisible();
+}
+
+/** Keeps every request from the workers, until the function that it returns is called. */
+export async function holdWorkers(page: Page): Promise<() => Promise<void>> {
+  const release = await page.evaluateHandle(() => {
+    const [post, held] = [Worker.prototype.postMessage, [] as [Worker, unknown][]];
+    Worker.prototype.postMessage = function (message: unknown): void {
+      held.push([this, message]);
+    };
+    return (): void => {
+      Worker.prototype.postMessage = post;
+      held.forEach(([worker, message]) => worker.postMessage(message));
+    };
+  });
+  return () => release.evaluate((run) => run());
+}
+
+export async function copiedBy(page: Page, name: string): Promise<string> {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await button(page, name).click();
+  await expect(button(page, "Copied")).toBeVisible();
+  return page.evaluate(() => navigator.clipboard.readText());
 }

@@ -1,4 +1,16 @@
-import { cause, editor, expect, expectAccessible, file, paste, test, verdict } from "./fixtures";
+import {
+  button,
+  cause,
+  copiedBy,
+  editor,
+  expect,
+  expectAccessible,
+  file,
+  holdWorkers,
+  paste,
+  test,
+  verdict,
+} from "./fixtures";
 
 test("a link opens in a new profile, and then offline", async ({ browser, page, site }) => {
   await page.goto(site.url);
@@ -13,9 +25,9 @@ test("a link opens in a new profile, and then offline", async ({ browser, page, 
   await expect(cause(other)).toContainText("more than any node");
   await expect(editor(other)).not.toContainText("MARKER");
   await other.waitForFunction(() => navigator.serviceWorker.controller !== null);
-  expect(site.requests.filter((request) => !/^GET \/tools\/podfit\/([0-9a-f]{12}\/)?[\w.]*$/.test(request))).toEqual(
-    [],
-  );
+  expect(
+    site.requests.filter((request) => !/^GET \/tools\/podfit\/((dev-)?[0-9a-f]{12}\/)?[\w.]*$/.test(request)),
+  ).toEqual([]);
   site.close();
   await other.reload();
   await expect(cause(other)).toContainText("more than any node");
@@ -43,42 +55,51 @@ test("markup in names and labels shows as text", async ({ page, site }) => {
   await expect(page.locator(".answer img, .answer b")).toHaveCount(0);
 });
 
-test("a paste survives a reload and Back, and outlives the tab only on request", async ({ page, site }) => {
-  await page.goto(site.url);
-  await paste(page, "0/2 nodes are available: 2 Too many pods.");
-  await expect(verdict(page)).toBeVisible();
-  await page.reload();
-  await expect(cause(page)).toContainText("number of pods");
-  await page.getByLabel("Examples").selectOption("typo");
-  await expect(verdict(page)).toContainText("ml/inference");
-  await page.goBack();
-  await expect(editor(page)).toContainText("Too many pods");
-  await page.goForward();
-  await expect(verdict(page)).toContainText("ml/inference");
-  await page.goBack();
-  await expect(editor(page)).toContainText("Too many pods");
-  expect(await page.evaluate(() => localStorage.length)).toBe(0);
-  await page.getByLabel("Keep this input").check();
-  await expect.poll(() => page.evaluate(() => localStorage.getItem("podfit.1.paste"))).toContain("Too many pods");
-});
-
-test("storage written by format 1 still opens", async ({ page, site }) => {
-  await page.addInitScript(() => {
-    localStorage.setItem(
-      "podfit.1.paste",
-      '{"text":"no nodes available to schedule pods","question":{"version":"1.31","complete":true,"finding":0}}',
-    );
-    localStorage.setItem("podfit.1.progress", '["cycle"]');
+test("while names are being replaced, nothing with the real ones can be copied or saved", async ({ page, site }) => {
+  await page.goto(`${site.url}#/example/typo`);
+  await button(page, "Share").click();
+  const link = page.getByRole("textbox", { name: "Link" });
+  const withNames = await link.inputValue();
+  const release = await holdWorkers(page);
+  const replace = page.getByLabel("Replace names");
+  for (const isOn of [true, false, true]) {
+    await replace.setChecked(isOn);
+  }
+  await expect(page.getByRole("dialog").getByRole("button")).toHaveText(["Close"]);
+  await expect(link).toBeHidden();
+  const shown = await page.evaluateHandle(() => {
+    const links: string[] = [];
+    const note = (): number => links.push(document.querySelector<HTMLInputElement>("#share-link")?.value ?? "");
+    new MutationObserver(note).observe(document.body, { subtree: true, childList: true, attributes: true });
+    return links;
   });
-  await page.goto(site.url);
-  await expect(cause(page)).toContainText("no nodes at all");
-  await expect(page.getByLabel("Kubernetes version")).toHaveValue("1.31");
-  await page.getByRole("link", { name: "Learn" }).click();
-  await expect(page.getByText("1 of 14 done")).toBeVisible();
+  await release();
+  expect(await copiedBy(page, "Copy as Markdown")).not.toContain("inference");
+  expect(await shown.jsonValue()).toContain(await link.inputValue());
+  expect(await shown.jsonValue()).not.toContain(withNames);
 });
 
-test("a browser without WebAssembly gets a message", async ({ page, site }) => {
-  await page.addInitScript("delete globalThis.WebAssembly");
-  await page.goto(site.url);
-  await expect(page.getByRole("alert")).toContainText("needs WebAssembly");
+test("a reply is about the input before the fix, and proposes the fix that was applied", async ({ page, site }) => {
+  await page.goto(`${site.url}#/example/fragmented`);
+  const [first = "", second = ""] = await page.locator(".fixes strong").allInnerTexts();
+  const proposal = (reply: string): string => /Fix: .*/.exec(reply.replaceAll("`", ""))?.[0] ?? "";
+  expect(proposal(await copiedBy(page, "Copy as a reply"))).toContain(first);
+  await button(page, "Apply fix 2").click();
+  await expect(verdict(page)).toContainText("transcoder fits");
+  const reply = await copiedBy(page, "Copy the problem and fix as a reply");
+  expect(reply).toContain("2500m");
+  expect(proposal(reply)).toContain(second);
+});
+
+test("Copy works without the clipboard API, as on plain HTTP", async ({ page, site }) => {
+  await page.addInitScript("delete Navigator.prototype.clipboard");
+  await page.goto(`${site.url}#/example/typo`);
+  await button(page, "Share").click();
+  const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  await button(page, "Copy link").click();
+  await expect(button(page, "Copied")).toBeVisible();
+  await button(page, "Close").click();
+  await editor(page).press("ControlOrMeta+a");
+  await editor(page).press("ControlOrMeta+v");
+  await expect(page).toHaveURL(link);
 });

@@ -1,14 +1,17 @@
 // The built site on a plain file server under a sub-path, and the browser to open it in.
 
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { type Server, createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { delimiter, join } from "node:path";
+import { gzipSync } from "node:zlib";
 
 import type { LaunchOptions } from "@playwright/test";
 import sirv from "sirv";
 
 const SUB_PATH = "/tools/podfit";
+const DIST = join(import.meta.dirname, "../../dist");
+export const MOST_BYTES_BEFORE_AN_ANSWER = 2_000_000;
 
 export interface Site {
   url: string;
@@ -19,7 +22,7 @@ export interface Site {
 }
 
 export async function serve(): Promise<Site> {
-  const [files, requests] = [sirv(join(import.meta.dirname, "../../dist"), { dev: true }), [] as string[]];
+  const [files, requests] = [sirv(DIST, { dev: true }), [] as string[]];
   const server = createServer((request, response) => {
     const url = request.url ?? "";
     requests.push(`${request.method} ${url}`);
@@ -32,6 +35,17 @@ export async function serve(): Promise<Site> {
     server.closeAllConnections();
   };
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${SUB_PATH}/`, server, requests, close };
+}
+
+/** The size of the files behind a site's `requests`, each counted once. */
+export function gzippedBytes(requests: string[]): number {
+  const paths = new Set(requests.map((request) => request.split(`${SUB_PATH}/`)[1] || "index.html"));
+  return [...paths].reduce((sum, path) => sum + gzipSync(readFileSync(join(DIST, path))).length, 0);
+}
+
+/** `tools/bundle.ts` names the folder of such a build. */
+export function isDevelopmentBuild(): boolean {
+  return readdirSync(DIST).some((name) => name.startsWith("dev-"));
 }
 
 /** A Chromium on PATH if there is one, else Playwright's own. */

@@ -4,14 +4,12 @@ use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 
 use super::picture;
+use crate::document::Document;
 use crate::widgets::{live, prose};
-use crate::workspace::Workspace;
 
-pub fn stepper(workspace: Workspace) -> AnyView {
-    let (steps, nodes) = (
-        workspace.evidence(|evidence| evidence.steps.clone()),
-        workspace.evidence(|evidence| evidence.picture.clone()),
-    );
+pub fn stepper(doc: Document) -> AnyView {
+    let (steps, nodes) =
+        (doc.evidence(|evidence| evidence.steps.clone()), doc.evidence(|evidence| evidence.picture.clone()));
     let asked = RwSignal::new(0usize);
     let last = move || steps.read().len().saturating_sub(1);
     let position = move || asked.get().min(last());

@@ -1,29 +1,63 @@
-use leptos::prelude::*;
+//! The answer pane when there is no diagnosis to show.
 
-use crate::content::CONTENT;
-use crate::route::Route;
-use crate::widgets::{command, live};
-use crate::workspace::Workspace;
+use leptos::prelude::*;
+use podfit::internal::Status;
+
+use crate::content::{EXAMPLES, Example};
+use crate::document::Document;
+use crate::widgets::{command, live, prose};
 
 /// Everything that scheduling depends on, and never a Secret or a ConfigMap.
 const COLLECT: &str = "kubectl get nodes,pods,ns,pvc,pv,sc,csinodes,csidrivers,csistoragecapacities,priorityclasses,runtimeclasses,limitranges,quota,pdb,svc,deploy,rs,sts,ds -A -o yaml > cluster.yaml";
 
-pub fn empty(workspace: Workspace) -> AnyView {
-    let status = move || {
-        let has_input = !workspace.text.read().trim().is_empty() || !workspace.files.read().is_empty();
-        let text = if workspace.is_busy() {
-            "Reading…"
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Opening,
+    NoInput,
+    Reading,
+    Unrecognised,
+    /// The headline is the answer.
+    NothingToDiagnose,
+}
+
+pub fn empty(doc: Document) -> AnyView {
+    let state = Memo::new(move |_| {
+        let was_read = doc
+            .report
+            .read()
+            .as_ref()
+            .is_some_and(|report| report.status != Status::Unreadable && report.headline.is_some());
+        if !doc.is_open() || !doc.is_own() && doc.report.read().is_none() && doc.problem.read().is_none() {
+            State::Opening
+        } else if doc.text.read().trim().is_empty() && doc.files.read().is_empty() {
+            State::NoInput
+        } else if was_read && doc.progress.read().is_none() {
+            State::NothingToDiagnose
+        } else if doc.is_busy() {
+            State::Reading
         } else {
-            "No pod, workload, node or event was recognised in this input yet."
-        };
-        has_input.then(|| view! { <p class="notice" role="status">{text}</p> })
-    };
-    let example = |example: &'static crate::content::Example| view! { <li><a href=format!("#/example/{}", example.slug)>{example.title.as_str()}</a></li> };
-    let is_opening = move || matches!(Route::current().0, Route::Link(_)) && workspace.problem.read().is_none();
+            State::Unrecognised
+        }
+    });
+    let has_headline = Memo::new(move |_| doc.report.read().as_ref().is_some_and(|report| report.headline.is_some()));
+    live(move || match state.get() {
+        State::Opening => view! { <p class="muted" role="status">"Opening…"</p> }.into_any(),
+        State::NoInput => welcome(None),
+        State::Reading => welcome(Some("Reading…")),
+        State::Unrecognised => welcome(
+            (!has_headline.get()).then_some("No pod, workload, node or event was recognised in this input yet."),
+        ),
+        State::NothingToDiagnose => next_steps(doc),
+    })
+    .into_any()
+}
+
+/// `index.html` has the same opening words, to show before the app arrives.
+fn welcome(status: Option<&'static str>) -> AnyView {
+    let example = |example: &'static Example| view! { <li><a href=format!("#/example/{}", example.slug)>{example.title.as_str()}</a></li> };
     view! {
-        {live(move || is_opening().then(|| view! { <p class="notice" role="status">"Opening the link…"</p> }))}
-        <div class="empty" hidden=is_opening>
-            {live(status)}
+        <div class="empty">
+            {status.map(|status| view! { <p class="notice" role="status">{status}</p> })}
             <h2>"Why is my pod Pending?"</h2>
             <p class="lead">"Paste what you have, and learn why it does not fit and what to change. Nothing leaves your browser."</p>
             <p>"New to scheduling? "<a href="#/learn">"Take the course"</a>"."</p>
@@ -31,8 +65,23 @@ pub fn empty(workspace: Workspace) -> AnyView {
             <p class="muted tight">"Run this, open the file here, and tick “This is my whole cluster”."</p>
             {command(COLLECT.into())}
             <h3>"Or try an example"</h3>
-            <ul class="plain cards">{CONTENT.examples.iter().map(example).collect_view()}</ul>
+            <ul class="plain cards">{EXAMPLES.iter().map(example).collect_view()}</ul>
         </div>
+    }
+    .into_any()
+}
+
+fn next_steps(doc: Document) -> AnyView {
+    let read = move || {
+        let read = doc.report.get().map(|report| report.read.clone()).unwrap_or_default();
+        read.iter().map(|what| view! { <li>{prose(what)}</li> }).collect_view()
+    };
+    view! {
+        <section class="panel"><h3>"In this input"</h3><ul class="plain tally">{live(read)}</ul></section>
+        <section class="panel">
+            <h3>"Would something else fit?"</h3>
+            <p class="muted tight">"Add a pod or a workload to the editor, and podfit tries it on this cluster."</p>
+        </section>
     }
     .into_any()
 }

@@ -1,9 +1,11 @@
 //! The right pane: the answer first, then fixes, then the evidence.
 
+mod applied;
 pub mod cycle;
 mod empty;
 mod fixes;
 mod nodes;
+mod notices;
 mod picker;
 pub mod picture;
 mod sample;
@@ -12,69 +14,81 @@ mod what_if;
 
 use leptos::prelude::*;
 use podfit::internal::Finding;
+use wasm_bindgen::JsCast;
 
-use crate::widgets::{bullets, command, copy_button, fold, live, mark, prose, prose_with_terms};
-use crate::workspace::Workspace;
+pub use notices::problem;
 
-pub fn answer_pane(workspace: Workspace) -> AnyView {
-    let has_answer = Memo::new(move |_| workspace.diagnosis.read().is_some());
-    let content = move || if has_answer.get() { untrack(|| answer(workspace)) } else { empty::empty(workspace) };
-    view! { <section class="answer" aria-label="Answer" tabindex="0">{problem(workspace)}{live(content)}{fixes::applied(workspace)}</section> }.into_any()
+use crate::document::Document;
+use crate::widgets::{awaiting_copy_button, bullets, command, fold, live, mark, prose, prose_with_terms};
+
+pub fn answer_pane(doc: Document) -> AnyView {
+    let has_answer = Memo::new(move |_| doc.diagnosis.read().is_some());
+    let content = move || if has_answer.get() { untrack(|| answer(doc)) } else { untrack(|| empty::empty(doc)) };
+    view! {
+        <section class="answer" aria-label="Answer" aria-busy=move || doc.is_busy().to_string() tabindex="0">
+            {notices::to_reopen(doc)}
+            {problem(doc)}
+            {notices::headline(doc)}
+            {notices::rewritten_objects(doc)}
+            {live(content)}
+            {applied::applied(doc)}
+        </section>
+    }
+    .into_any()
 }
 
-pub fn problem(workspace: Workspace) -> impl IntoView {
-    live(move || {
-        workspace.problem.get().map(|problem| view! {
-            <p class="notice row spread nowrap" role="alert"><span>{problem}</span><button class="quiet" on:click=move |_| workspace.problem.set(None)>"Dismiss"</button></p>
-        })
-    })
+/// For when the button that had the focus is about to go.
+fn show_from_top() {
+    if let Ok(Some(pane)) = document().query_selector(".answer") {
+        pane.set_scroll_top(0);
+        let _ = pane.unchecked_into::<web_sys::HtmlElement>().focus();
+    }
 }
 
-fn answer(workspace: Workspace) -> AnyView {
-    let has_nodes = workspace.evidence(|evidence| !evidence.matrix.rows.is_empty());
+fn answer(doc: Document) -> AnyView {
+    let has_nodes = doc.evidence(|evidence| !evidence.matrix.rows.is_empty());
     let interactive = move || {
         has_nodes.get().then(|| {
             (
-                fold("Step through the scheduling cycle", move || cycle::stepper(workspace)),
-                fold("What if…", move || what_if::panel(workspace)),
+                fold("Step through the scheduling cycle", move || cycle::stepper(doc)),
+                fold("What if…", move || what_if::panel(doc)),
             )
         })
     };
     view! {
-        {picker::from_sender(workspace)}
-        {picker::picker(workspace)}
-        {what_if::changes(workspace)}
-        {sample::reminder(workspace)}
-        {verdict(workspace, true)}
-        {fixes::fixes(workspace)}
-        {sample::offer(workspace)}
-        {missing(workspace)}
-        {replicas(workspace)}
-        {nodes::nodes(workspace)}
-        {said(workspace)}
-        {scores::scores(workspace)}
+        {picker::from_sender(doc)}
+        {picker::picker(doc)}
+        {what_if::changes(doc)}
+        {sample::reminder(doc)}
+        {verdict(doc, true)}
+        {fixes::fixes(doc)}
+        {sample::offer(doc)}
+        {missing(doc)}
+        {replicas(doc)}
+        {nodes::nodes(doc)}
+        {said(doc)}
+        {scores::scores(doc)}
         {live(interactive)}
     }
     .into_any()
 }
 
 /// `linked` adds the ways into the input, the lessons and the documentation.
-pub fn verdict(workspace: Workspace, linked: bool) -> AnyView {
-    let heading = workspace.part(|diagnosis| Some((diagnosis.name(), diagnosis.verdict.clone(), diagnosis.tone())));
-    let (findings, assumptions) = (workspace.part(|d| d.findings.clone()), workspace.part(|d| d.assumptions.clone()));
-    let reply = move || untrack(|| workspace.own_fix()).map_or_else(|| workspace.reply(0), |applied| applied.reply);
-    let has_fix = Memo::new(move |_| workspace.own_fix().is_some());
+pub fn verdict(doc: Document, linked: bool) -> AnyView {
+    let heading = doc.part(|diagnosis| Some((diagnosis.name(), diagnosis.verdict.clone(), diagnosis.tone())));
+    let (findings, assumptions) = (doc.part(|d| d.findings.clone()), doc.part(|d| d.assumptions.clone()));
+    let has_fix = Memo::new(move |_| doc.own_fix().is_some());
     let finding = move |(position, finding): (usize, Finding)| {
         let Finding { text, places, lesson, docs, .. } = finding;
         let has_places = !places.is_empty();
         let reveal = move |_| {
-            workspace.question.update(|question| question.finding = position);
-            workspace.revealed.set(places.clone());
+            doc.question.update(|question| question.finding = position);
+            doc.revealed.set(places.clone());
         };
         let links = linked.then(|| {
             view! {
                 <span class="finding-links">
-                    {live(move || (position == 0).then(|| copy_button(if has_fix.get() { "Copy the problem and fix as a reply" } else { "Copy as a reply" }, "reply", reply)))}
+                    {live(move || (position == 0).then(|| awaiting_copy_button(if has_fix.get() { "Copy the problem and fix as a reply" } else { "Copy as a reply" }, "reply", move || doc.reply())))}
                     {has_places.then(|| view! { <button class="link" on:click=reveal>"Show in the input"</button> })}
                     {(!lesson.is_empty()).then(|| view! { <a href=format!("#/learn/{lesson}")>"Lesson"</a> })}
                     <a href=docs target="_blank" rel="noopener noreferrer">"Kubernetes docs"</a>
@@ -100,8 +114,8 @@ pub fn verdict(workspace: Workspace, linked: bool) -> AnyView {
     .into_any()
 }
 
-fn missing(workspace: Workspace) -> impl IntoView {
-    let missing = workspace.part(|diagnosis| diagnosis.missing.clone());
+fn missing(doc: Document) -> impl IntoView {
+    let missing = doc.part(|diagnosis| diagnosis.missing.clone());
     live(move || {
         (!missing.read().is_empty()).then(|| view! {
             <section class="panel">
@@ -112,20 +126,18 @@ fn missing(workspace: Workspace) -> impl IntoView {
     })
 }
 
-fn replicas(workspace: Workspace) -> impl IntoView {
-    let (replicas, capacity) = (
-        workspace.part(|d| d.replicas.clone().filter(|replicas| replicas.wanted > 1)),
-        workspace.part(|d| d.capacity.clone()),
-    );
+fn replicas(doc: Document) -> impl IntoView {
+    let (replicas, capacity) =
+        (doc.part(|d| d.replicas.clone().filter(|replicas| replicas.wanted > 1)), doc.part(|d| d.capacity.clone()));
     live(move || {
         let (replicas, capacity) = (replicas.get(), capacity.get());
         (replicas.is_some() || !capacity.is_empty()).then(|| view! { <section class="panel"><h3>"Capacity"</h3>{replicas.map(picture::replicas)}{bullets(capacity)}</section> })
     })
 }
 
-fn said(workspace: Workspace) -> impl IntoView {
+fn said(doc: Document) -> impl IntoView {
     let (message, event) =
-        (workspace.part(|diagnosis| diagnosis.message.clone()), workspace.evidence(|evidence| evidence.event.clone()));
+        (doc.part(|diagnosis| diagnosis.message.clone()), doc.evidence(|evidence| evidence.event.clone()));
     let part = |part: podfit::internal::EventPart| {
         view! {
             <li class:blocker=part.is_blocker>

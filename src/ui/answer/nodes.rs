@@ -4,17 +4,16 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use podfit::internal::{Bar, Comparison, DomainCount, Request, Response, Row, Share, Stage, Verdict};
 
+use crate::document::Document;
 use crate::widgets::{live, mark, percent, prose};
-use crate::workspace::Workspace;
 
 const MOST_NAMES: usize = 40;
 const MOST_DOTS: i64 = 8;
 /// More nodes than this get a search box.
 const MOST_UNSEARCHED: usize = 20;
 
-pub fn nodes(workspace: Workspace) -> AnyView {
-    let (all, funnel_data) =
-        (workspace.evidence(|e| e.matrix.clone()), workspace.evidence(|e| (e.node_count, e.stages.clone())));
+pub fn nodes(doc: Document) -> AnyView {
+    let (all, funnel_data) = (doc.evidence(|e| e.matrix.clone()), doc.evidence(|e| (e.node_count, e.stages.clone())));
     let has_rows = Memo::new(move |_| !all.read().rows.is_empty());
     let is_large = Memo::new(move |_| funnel_data.read().0 > MOST_UNSEARCHED);
     let (chosen, search) = (RwSignal::new(None::<(usize, usize)>), RwSignal::new(String::new()));
@@ -25,10 +24,14 @@ pub fn nodes(workspace: Workspace) -> AnyView {
         if needle.is_empty() {
             return matrix.set(whole);
         }
-        workspace.report.track();
-        let request = Request::FindNodes { question: workspace.pinned_question(), needle: needle.clone() };
+        doc.report.track();
+        let request = Request::FindNodes {
+            text: doc.text.get_untracked(),
+            question: doc.pinned_question(),
+            needle: needle.clone(),
+        };
         spawn_local(async move {
-            if let Some(Response::Nodes(found)) = workspace.call(&request).await
+            if let Some(Response::Nodes(found)) = doc.call(&request).await
                 && search.try_get_untracked() == Some(needle)
             {
                 matrix.set(found);
@@ -50,7 +53,7 @@ pub fn nodes(workspace: Workspace) -> AnyView {
             let label = format!("{} on {}: {}", matrix.read_untracked().rules[rule], row.nodes[0], cell.verdict.word());
             let choose = move |_| {
                 chosen.set(Some((position, rule)));
-                workspace.revealed.set(places.clone());
+                doc.revealed.set(places.clone());
             };
             view! { <td><button aria-label=label aria-pressed=move || (open.get() == Some((position, rule))).to_string() on:click=choose>{mark(cell.verdict)}</button></td> }
         };

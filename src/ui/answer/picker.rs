@@ -1,41 +1,38 @@
 //! Several subjects, grouped by cause.
 
 use leptos::prelude::*;
-use podfit::internal::{Diagnosis, Extent, Outcome, Question, Report, Verdict};
+use podfit::internal::{Diagnosis, Extent, Outcome, Question, Report};
 
-use crate::route::Route;
+use crate::document::Document;
 use crate::widgets::{live, mark, prose};
-use crate::workspace::Workspace;
 
 const MOST_GROUPS: usize = 8;
 const MOST_LISTED: usize = 100;
 /// A longer list gets a search box.
 const SHORT_LIST: usize = 8;
 
-pub fn picker(workspace: Workspace) -> impl IntoView {
-    let total = Memo::new(move |_| workspace.report.read().as_ref().map_or(0, |report| report.diagnoses.len()));
+pub fn picker(doc: Document) -> impl IntoView {
+    let total = Memo::new(move |_| doc.report.read().as_ref().map_or(0, |report| report.diagnoses.len()));
     let several = Memo::new(move |_| total.get() > 1);
     let order = StoredValue::new(Vec::new());
     live(move || {
-        several.get().then(
-            || view! { <div class="picker">{live(move || causes(workspace, order))}{list(workspace, total)}</div> },
-        )
+        several.get().then(|| view! { <div class="picker">{live(move || causes(doc, order))}{list(doc, total)}</div> })
     })
 }
 
 /// Tells whoever opens a link what it leaves out, and what its sender tried.
-pub fn from_sender(workspace: Workspace) -> impl IntoView {
+pub fn from_sender(doc: Document) -> impl IntoView {
     live(move || {
-        let (report, extent) = (workspace.report.get()?, workspace.question.read().extent);
+        let (report, extent) = (doc.report.get()?, doc.question.read().extent);
         let here = report.diagnoses.iter().filter(|diagnosis| diagnosis.outcome.is_blocked()).count();
         let mut text = match extent.filter(|extent| here < extent.stuck) {
-            Some(Extent { stuck, causes }) if matches!(Route::current().0, Route::Link(_)) => format!(
+            Some(Extent { stuck, causes }) if doc.is_as_sent() => format!(
                 "This link holds {here} of the sender's {stuck} stuck pods or workloads, which have {} in all. ",
                 causes_in_words(causes)
             ),
             _ => String::new(),
         };
-        let tried = workspace.tried_by_sender();
+        let tried = doc.tried_by_sender();
         if !tried.is_empty() {
             text += &format!(
                 "The sender tried {} here, not on the cluster: {}.",
@@ -51,17 +48,17 @@ fn causes_in_words(count: usize) -> String {
     if count == 1 { "one cause".into() } else { format!("{count} causes") }
 }
 
-fn choose(workspace: Workspace, subject: &str) {
+fn choose(doc: Document, subject: &str) {
     let pod = Some(subject.to_owned());
-    workspace.question.update(|asked| *asked = Question { pod, what_if: Vec::new(), finding: 0, ..asked.clone() });
+    doc.question.update(|asked| *asked = Question { pod, what_if: Vec::new(), finding: 0, ..asked.clone() });
 }
 
 /// `order` holds the subjects that led the cards, so that the cards stay in place when a fix is applied.
-fn causes(workspace: Workspace, order: StoredValue<Vec<String>>) -> Option<AnyView> {
-    let (report, current) = (workspace.report.get()?, workspace.diagnosis.get()?.group);
+fn causes(doc: Document, order: StoredValue<Vec<String>>) -> Option<AnyView> {
+    let (report, current) = (doc.report.get()?, doc.diagnosis.get()?.group);
     let count = report.diagnoses.iter().map(|diagnosis| diagnosis.group + 1).max()?;
-    let is_fixed = !untrack(|| workspace.fresh_fixes()).is_empty();
-    let overview = view! { <p class="overview">{overview(&report, is_fixed)}</p> };
+    let is_fixed = !untrack(|| doc.fresh_fixes()).is_empty();
+    let overview = view! { <p class="overview">{overview(&report)}</p> };
     if count == 1 {
         return report.diagnoses[0].outcome.is_blocked().then(|| overview.into_any());
     }
@@ -91,7 +88,7 @@ fn causes(workspace: Workspace, order: StoredValue<Vec<String>>) -> Option<AnyVi
             .unwrap_or_default();
         let subject = first.subject.clone();
         Some(view! {
-            <li><button aria-pressed=(number == current).to_string() on:click=move |_| choose(workspace, &subject)>
+            <li><button aria-pressed=(number == current).to_string() on:click=move |_| choose(doc, &subject)>
                 {mark(first.tone())}<span><strong>{who}</strong><span class="cause">{prose(text)}</span></span>
             </button></li>
         })
@@ -100,7 +97,7 @@ fn causes(workspace: Workspace, order: StoredValue<Vec<String>>) -> Option<AnyVi
     Some(view! { {overview}<ul class="plain groups causes" aria-label="Causes">{causes}</ul> }.into_any())
 }
 
-fn overview(report: &Report, is_fixed: bool) -> String {
+fn overview(report: &Report) -> String {
     let diagnoses = &report.diagnoses;
     let stuck = || diagnoses.iter().filter(|diagnosis| diagnosis.outcome.is_blocked());
     let mut groups = Vec::new();
@@ -110,14 +107,11 @@ fn overview(report: &Report, is_fixed: bool) -> String {
         }
     }
     let what = if diagnoses.iter().all(|diagnosis| diagnosis.kind == "Pod") { "pods" } else { "pods or workloads" };
-    let all_fit = diagnoses.iter().all(|one| one.tone() == Verdict::Fits);
     let rest = match diagnoses.iter().filter(|one| one.outcome == Outcome::Unknown).count() {
         0 => causes_in_words(groups.len()),
         undecided => format!("{}; {undecided} more may or may not fit", causes_in_words(groups.len())),
     };
     match stuck().count() {
-        0 if all_fit && is_fixed => "With these changes, nothing would be stuck".into(),
-        0 if all_fit => "Nothing is stuck".into(),
         0 | 1 => format!("{} {what}", diagnoses.len()),
         all if report.complete => format!("{all} {what} are stuck, with {rest}"),
         // A thread may name a pod and its successor, which were never stuck together.
@@ -125,15 +119,15 @@ fn overview(report: &Report, is_fixed: bool) -> String {
     }
 }
 
-fn list(workspace: Workspace, total: Memo<usize>) -> AnyView {
+fn list(doc: Document, total: Memo<usize>) -> AnyView {
     let search = RwSignal::new(String::new());
     let entries = move || {
-        let (report, needle) = (workspace.report.get()?, search.get());
+        let (report, needle) = (doc.report.get()?, search.get());
         let found: Vec<_> = report.diagnoses.iter().filter(|one| one.subject.contains(needle.trim())).collect();
         let entry = |diagnosis: &&Diagnosis| {
             let subject = diagnosis.subject.clone();
             view! {
-                <li><button aria-pressed=(!diagnosis.brief).to_string() on:click=move |_| choose(workspace, &subject)>
+                <li><button aria-pressed=(!diagnosis.brief).to_string() on:click=move |_| choose(doc, &subject)>
                     {mark(diagnosis.tone())}<span>{diagnosis.name()}" "<span class="muted">{diagnosis.verdict.clone()}</span></span>
                 </button></li>
             }

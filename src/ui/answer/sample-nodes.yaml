@@ -5,6 +5,7 @@ metadata:
   name: sample-a
   labels:
     {
+      podfit.dev/sample: "true",
       kubernetes.io/hostname: sample-a,
       kubernetes.io/os: linux,
       kubernetes.io/arch: amd64,
@@ -19,6 +20,7 @@ metadata:
   name: sample-b
   labels:
     {
+      podfit.dev/sample: "true",
       kubernetes.io/hostname: sample-b,
       kubernetes.io/os: linux,
       kubernetes.io/arch: amd64,

@@ -3,16 +3,16 @@
 use leptos::prelude::*;
 use podfit::internal::{Ranked, ScorePart};
 
+use crate::document::Document;
 use crate::widgets::{fold, live, percent};
-use crate::workspace::Workspace;
 
-pub fn scores(workspace: Workspace) -> impl IntoView {
-    let is_ranked = workspace.evidence(|evidence| !evidence.ranking.is_empty());
-    live(move || is_ranked.get().then(|| fold("How the nodes scored", move || chart(workspace).into_any())))
+pub fn scores(doc: Document) -> impl IntoView {
+    let is_ranked = doc.evidence(|evidence| !evidence.ranking.is_empty());
+    live(move || is_ranked.get().then(|| fold("How the nodes scored", move || chart(doc).into_any())))
 }
 
-fn chart(workspace: Workspace) -> impl IntoView {
-    let ranking = workspace.evidence(|evidence| evidence.ranking.clone());
+fn chart(doc: Document) -> impl IntoView {
+    let ranking = doc.evidence(|evidence| evidence.ranking.clone());
     live(move || {
         let ranking = ranking.get();
         let best = ranking.first()?;

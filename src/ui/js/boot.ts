@@ -1,8 +1,10 @@
 // Starts the page: offers the bridge to the Rust app, loads that, and says so if it cannot.
 
-import { Editor } from "./editor";
-import { Engine } from "./engine";
+import { copy } from "./clipboard";
+import { Engine, download } from "./engine";
 import { droppedFiles, excerpt } from "./files";
+import { KeptInput, isEmbedded } from "./kept";
+import { Landing } from "./landing";
 import { holdCausesWhileTyping } from "./steady";
 
 interface App {
@@ -15,8 +17,18 @@ function fail(message: string): void {
   const notice = document.getElementById("loading");
   if (notice) {
     notice.textContent = message;
+    notice.className = "notice";
     notice.setAttribute("role", "alert");
   }
+}
+
+async function fetchLessons(): Promise<string> {
+  const url = asset("lessons.json");
+  const lessons = await (await download(url)).text();
+  if ("serviceWorker" in navigator) {
+    void navigator.serviceWorker.ready.then(({ active }) => active?.postMessage(url));
+  }
+  return lessons;
 }
 
 async function start(): Promise<void> {
@@ -24,12 +36,29 @@ async function start(): Promise<void> {
     fail("podfit needs WebAssembly, which this browser lacks or has turned off. The podfit command does the same job.");
     return;
   }
-  const content = fetch(asset("content.json")).then((reply) => reply.text());
-  const app = import(asset("app.js")) as Promise<App>;
   const engine = new Engine(asset("worker.js"), asset("worker_bg.wasm"));
-  Object.assign(globalThis, { podfit: { Editor, engine, droppedFiles, excerpt, content: await content } });
-  await (await app).default();
-  document.getElementById("loading")?.remove();
+  const kept = new KeptInput();
+  const [landing, examples, editor, app] = await Promise.all([
+    kept.open().then(() => new Landing()),
+    download(asset("examples.json")).then((reply) => reply.text()),
+    import(asset("editor.js")) as Promise<typeof import("./editor")>,
+    import(asset("app.js")) as Promise<App>,
+  ]);
+  const closeLanding = (): string | undefined => landing.close(editor.focusNextEditor);
+  const podfit = {
+    ...editor,
+    engine,
+    kept,
+    isEmbedded,
+    examples,
+    fetchLessons,
+    closeLanding,
+    droppedFiles,
+    excerpt,
+    copy,
+  };
+  Object.assign(globalThis, { podfit });
+  await app.default();
   holdCausesWhileTyping();
   // Without a service worker the page still works, only not offline.
   if ("serviceWorker" in navigator) {

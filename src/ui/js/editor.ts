@@ -1,14 +1,6 @@
 // CodeMirror behind the few calls that the Rust app needs.
 
-import {
-  history,
-  historyKeymap,
-  indentLess,
-  indentMore,
-  isolateHistory,
-  standardKeymap,
-  undo,
-} from "@codemirror/commands";
+import { history, historyKeymap, indentLess, indentMore, isolateHistory, standardKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, indentService, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
@@ -96,27 +88,37 @@ const theme = EditorView.theme({
   ".cm-tooltip": { background: "var(--surface)", border: "1px solid var(--line)", maxWidth: "32em" },
 });
 
+/** Returns whether it has dealt with the paste. */
+type OnPaste = (text: string, replacesAll: boolean) => boolean;
+
+let isFocusOwed = false;
+
+/** For when the user's typing moves to another editor. */
+export function focusNextEditor(): void {
+  isFocusOwed = true;
+}
+
+/** One for each document. It keeps its undo history while it is off the screen. */
 export class Editor {
+  private readonly element = document.createElement("div");
   private readonly view: EditorView;
 
-  /** A paste longer than `limit` goes to `onLarge` instead of into the editor. */
-  constructor(host: HTMLElement, limit: number, onChange: (text: string) => void, onLarge: (file: File) => void) {
-    const divertLarge = (event: ClipboardEvent): boolean => {
-      const text = event.clipboardData?.getData("text/plain") ?? "";
-      if (text.length > limit) {
-        onLarge(new File([text], "pasted text"));
-      }
-      return text.length > limit;
+  constructor(text: string, onChange: (text: string) => void, onPaste: OnPaste) {
+    const paste = (event: ClipboardEvent, { state }: EditorView): boolean => {
+      const { from, to } = state.selection.main;
+      const unselected = state.sliceDoc(0, from) + state.sliceDoc(to);
+      return onPaste(event.clipboardData?.getData("text/plain") ?? "", unselected.trim() === "");
     };
     // In a shadow root CodeMirror uses constructed style sheets, which the content security policy allows.
     this.view = new EditorView({
-      parent: host.shadowRoot ?? host.attachShadow({ mode: "open" }),
+      doc: text,
+      parent: this.element.attachShadow({ mode: "open" }),
       extensions: [
         [lineNumbers(), lintGutter(), history(), keymap.of([...standardKeymap, ...INDENTING, ...historyKeymap])],
         [indentUnderKey, yaml(), syntaxHighlighting(colours), theme, highlights, regions],
         placeholder("Paste YAML, kubectl output or a thread."),
         EditorView.contentAttributes.of({ "aria-label": "Input", tabindex: "0" }),
-        EditorView.domEventHandlers({ paste: divertLarge, drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+        EditorView.domEventHandlers({ paste, drop: (event) => Boolean(event.dataTransfer?.files.length) }),
         showStartOfPaste,
         matchMedia(NARROW_SCREEN).matches ? EditorView.lineWrapping : [],
         EditorView.updateListener.of((update) => {
@@ -126,6 +128,16 @@ export class Editor {
         }),
       ],
     });
+  }
+
+  mount(host: HTMLElement): void {
+    host.append(this.element);
+    this.view.requestMeasure();
+    if (isFocusOwed) {
+      isFocusOwed = false;
+      this.view.dispatch({ selection: { anchor: this.view.state.doc.length } });
+      this.view.focus();
+    }
   }
 
   /** Changes only the part that differs, as one step that can be undone. */
@@ -180,13 +192,5 @@ export class Editor {
       effects.push(EditorView.scrollIntoView(starts[0], { y: "center" }));
     }
     this.view.dispatch({ effects });
-  }
-
-  undo(): void {
-    undo(this.view);
-  }
-
-  destroy(): void {
-    this.view.destroy();
   }
 }

@@ -1,20 +1,30 @@
-// Runs the engine in a worker. The worker is made from a blob, so that the page's content security policy binds it,
+// Runs the engine in workers. A worker is made from a blob, so that the page's content security policy binds it,
 // and is handed its compiled module, so that it never fetches anything and restarts at once.
 
 const WORKER_MAIN = `
 let memory;
+self.postProgress = (progress) => postMessage({ progress });
 onmessage = ({ data }) => {
   if (data.module) {
     memory = wasm_bindgen.initSync({ module: data.module }).memory;
     return;
   }
-  const reply = wasm_bindgen.handle(data.request, new Uint8Array(data.bytes ?? 0));
+  const reply = wasm_bindgen.handle(data.request, data.file);
   postMessage({ reply, memory: memory.buffer.byteLength });
 };`;
 
-interface Waiting {
+type Message = { progress: number } | { reply: string; memory: number };
+
+interface Call {
+  onProgress: ((share: number) => void) | undefined;
   resolve: (reply: string) => void;
   reject: (reason: string) => void;
+}
+
+interface Running {
+  worker: Promise<Worker>;
+  /** A worker answers in order. */
+  calls: Call[];
 }
 
 interface Parts {
@@ -22,7 +32,7 @@ interface Parts {
   module: WebAssembly.Module;
 }
 
-async function download(url: string): Promise<Response> {
+export async function download(url: string): Promise<Response> {
   const reply = await fetch(url);
   if (!reply.ok) {
     throw new Error(url);
@@ -32,11 +42,9 @@ async function download(url: string): Promise<Response> {
 
 export class Engine {
   readonly ready: Promise<Parts>;
-  /** The size of the worker's memory, for the benchmark. */
+  /** The size of the memory of the worker that last answered, for the benchmark. */
   memory = 0;
-  private worker: Worker | undefined;
-  /** The worker answers in order. */
-  private waiting: Waiting[] = [];
+  private readonly running = new Map<string, Running>();
 
   constructor(scriptUrl: string, wasmUrl: string) {
     const glue = download(scriptUrl).then((reply) => reply.text());
@@ -48,41 +56,51 @@ export class Engine {
     this.ready.catch(() => undefined);
   }
 
-  /** Rejects with "unavailable", "crashed" or "stopped". */
-  async call(request: string, bytes: ArrayBuffer | undefined): Promise<string> {
-    const parts = await this.ready.catch(() => undefined);
+  /** Starts the named worker if need be. Rejects with "unavailable", "crashed" or "stopped". */
+  call(name: string, request: string, file?: File, onProgress?: (share: number) => void): Promise<string> {
+    const { worker, calls } = this.running.get(name) ?? this.start(name);
     return new Promise((resolve, reject) => {
-      const waiting: Waiting = { resolve, reject };
-      if (!parts) {
-        waiting.reject("unavailable");
-        return;
-      }
-      this.worker ??= this.spawn(parts);
-      this.waiting.push(waiting);
-      this.worker.postMessage({ request, bytes }, bytes ? [bytes] : []);
+      calls.push({ onProgress, resolve, reject });
+      worker.then(
+        (started) => started.postMessage({ request, file }),
+        () => this.stop(name, "unavailable"),
+      );
     });
   }
 
-  /** Ends the worker and all that it holds. The next call starts a new one. */
-  stop(reason = "stopped"): void {
-    this.worker?.terminate();
-    this.worker = undefined;
-    for (const waiting of this.waiting.splice(0)) {
-      waiting.reject(reason);
+  /** Ends a worker and all that it holds. */
+  stop(name: string, reason = "stopped"): void {
+    const running = this.running.get(name);
+    this.running.delete(name);
+    running?.worker.then((worker) => worker.terminate()).catch(() => undefined);
+    for (const call of running?.calls.splice(0) ?? []) {
+      call.reject(reason);
     }
   }
 
-  private spawn({ script, module }: Parts): Worker {
-    const worker = new Worker(script);
-    worker.onmessage = ({ data }: MessageEvent<{ reply: string; memory: number }>): void => {
-      this.memory = data.memory;
-      this.waiting.shift()?.resolve(data.reply);
+  private start(name: string): Running {
+    const calls: Call[] = [];
+    const spawn = ({ script, module }: Parts): Worker => {
+      const worker = new Worker(script, { name });
+      worker.onmessage = ({ data }: MessageEvent<Message>): void => {
+        if ("progress" in data) {
+          calls[0]?.onProgress?.(data.progress);
+        } else {
+          this.memory = data.memory;
+          calls.shift()?.resolve(data.reply);
+        }
+      };
+      worker.onerror = (event): void => {
+        event.preventDefault();
+        if (this.running.get(name) === running) {
+          this.stop(name, "crashed");
+        }
+      };
+      worker.postMessage({ module });
+      return worker;
     };
-    worker.onerror = (event): void => {
-      event.preventDefault();
-      this.stop("crashed");
-    };
-    worker.postMessage({ module });
-    return worker;
+    const running: Running = { worker: this.ready.then(spawn), calls };
+    this.running.set(name, running);
+    return running;
   }
 }

@@ -5,16 +5,16 @@ use leptos::prelude::*;
 use podfit::internal::{Diagnosis, Evidence, Outcome, Verdict};
 
 use crate::answer::{self, cycle, picture};
+use crate::document::Document;
 use crate::widgets::{fold, live, prose};
-use crate::workspace::Workspace;
 
 /// A node's name, or `None` for "it stays Pending". Where no nodes are drawn, an empty name means any node.
 type Guess = Option<String>;
 
-pub fn prediction(workspace: Workspace, has_guessed: RwSignal<bool>) -> AnyView {
+pub fn prediction(doc: Document, has_guessed: RwSignal<bool>) -> AnyView {
     let guess = RwSignal::new(None::<Guess>);
     let (nodes, pod) =
-        (workspace.evidence(|evidence| evidence.picture.clone()), workspace.evidence(|evidence| evidence.pod.clone()));
+        (doc.evidence(|evidence| evidence.picture.clone()), doc.evidence(|evidence| evidence.pod.clone()));
     let choice = move |label: String, own: Guess| {
         let pressed = own.clone();
         let choose = move |click: MouseEvent| {
@@ -31,14 +31,14 @@ pub fn prediction(workspace: Workspace, has_guessed: RwSignal<bool>) -> AnyView 
         all.into_iter().map(|(label, own)| choice(label, own)).collect_view()
     };
     let feedback = move || {
-        let (guess, diagnosis) = (guess.get()?, workspace.diagnosis.get()?);
+        let (guess, diagnosis) = (guess.get()?, doc.diagnosis.get()?);
         let objection = objection(&guess, &diagnosis, diagnosis.evidence.as_ref()?);
         Some(
             view! { <p class="notice" class:done=objection.is_none()><strong>{if objection.is_none() { "Right. " } else { "Not quite. " }}</strong>{objection.as_deref().map(prose)}</p> },
         )
     };
     let revealed = Memo::new(move |_| guess.read().is_some());
-    let is_ready = Memo::new(move |_| workspace.diagnosis.read().is_some());
+    let is_ready = Memo::new(move |_| doc.diagnosis.read().is_some());
     let section = move || {
         view! {
             <section class="panel">
@@ -47,11 +47,11 @@ pub fn prediction(workspace: Workspace, has_guessed: RwSignal<bool>) -> AnyView 
                 <h3 id="predict">"Predict: where does it go?"</h3>
                 <div class="row" role="group" aria-labelledby="predict">{live(choices)}</div>
                 <div role="status">{live(feedback)}</div>
-                {live(move || revealed.get().then(|| untrack(|| (answer::verdict(workspace, false), fold("Step through the scheduling cycle", move || cycle::stepper(workspace))))))}
+                {live(move || revealed.get().then(|| untrack(|| (answer::verdict(doc, false), fold("Step through the scheduling cycle", move || cycle::stepper(doc))))))}
             </section>
         }
     };
-    view! { {answer::problem(workspace)}{live(move || is_ready.get().then(section))} }.into_any()
+    view! { {answer::problem(doc)}{live(move || is_ready.get().then(section))} }.into_any()
 }
 
 /// The feedback appears under the buttons, which may be at the very bottom of a phone's screen.

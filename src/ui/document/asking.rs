@@ -1,0 +1,62 @@
+//! Keeps the report up to date. One request at a time, so typing never queues up work and files never interleave.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use podfit::internal::{Question, Request, Response};
+
+use super::Document;
+use crate::engine::Failure;
+
+impl Document {
+    pub(super) fn keep_answered(self) {
+        let asked = Memo::new(move |_| Question { finding: 0, ..self.effective_question() });
+        Effect::new(move || {
+            self.text.track();
+            self.files.track();
+            // A memo that is only tracked is never computed, and so never notifies.
+            asked.with(|_| ());
+            if self.is_open() {
+                *self.revision.write() += 1;
+                self.ask();
+            }
+        });
+    }
+
+    pub fn is_busy(self) -> bool {
+        self.is_asking.get() || !self.is_open()
+    }
+
+    fn ask(self) {
+        if self.is_asking.get_untracked() {
+            return;
+        }
+        self.is_asking.set(true);
+        spawn_local(async move {
+            loop {
+                let revision = self.revision.get_untracked();
+                match self.answer().await {
+                    Ok(()) => self.answered.set(revision),
+                    Err(failure) => self.fail(failure),
+                }
+                self.progress.set(None);
+                if self.revision.get_untracked() == revision {
+                    break;
+                }
+            }
+            self.is_applying.set_value(false);
+            self.is_asking.set(false);
+        });
+    }
+
+    async fn answer(self) -> Result<(), Failure> {
+        self.read_files().await?;
+        let request = untrack(|| Request::Explain { text: self.text.get(), question: self.effective_question() });
+        if let Response::Report(report) = self.worker().call(&request).await? {
+            self.revealed.set(Vec::new());
+            self.report.set(Some(Arc::from(report)));
+        }
+        Ok(())
+    }
+}
