@@ -5,13 +5,13 @@ use podfit::internal::Question;
 use serde::{Deserialize, Serialize};
 use web_sys::Storage;
 
-use crate::bridge::{forget_kept_input, write_kept_input};
-pub use crate::bridge::{holds_kept_input, other_kept_inputs};
+use crate::bridge::write_kept_input;
+pub use crate::bridge::{forget_kept_input, holds_kept_input, other_kept_inputs};
 use crate::document::{Applied, Source};
 
 const PROGRESS: &str = "podfit.1.progress";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Stored {
     pub text: String,
     pub question: Question,
@@ -54,16 +54,21 @@ fn key(source: &Source) -> Option<String> {
 
 /// A kept input is in the session too, since `js/kept.ts` put it there.
 pub fn load(source: &Source) -> Option<Stored> {
-    serde_json::from_str(&read(session(), &key(source)?)?).ok()
+    let json: serde_json::Value = serde_json::from_str(&read(session(), &key(source)?)?).ok()?;
+    // The text must not be lost with another field that cannot be read.
+    Stored::deserialize(&json)
+        .ok()
+        .or_else(|| Some(Stored { text: json["text"].as_str()?.into(), ..Stored::default() }))
 }
 
-/// Whether there was room. With `is_kept`, the user's own input outlives the tab.
-pub fn save(source: &Source, stored: &Stored, is_kept: bool) -> bool {
-    let (Some(key), Ok(json)) = (key(source), serde_json::to_string(stored)) else { return true };
-    if *source == Source::Own && !is_kept {
-        forget_kept_input();
-    }
-    write(session(), &key, &json) && (!is_kept || write_kept_input(&json))
+/// For the tab's session. Returns whether there was room.
+pub fn save(source: &Source, stored: &Stored) -> bool {
+    key(source).is_none_or(|key| write(session(), &key, &serde_json::to_string(stored).unwrap_or_default()))
+}
+
+/// Makes the user's own input outlive the tab. Returns whether there was room.
+pub fn keep(stored: &Stored) -> bool {
+    write_kept_input(&serde_json::to_string(stored).unwrap_or_default())
 }
 
 pub fn remove(source: &Source) {

@@ -14,6 +14,18 @@ async function newTab(page: Page, url: string): Promise<Page> {
   return tab;
 }
 
+async function fillUp(page: Page, storage: "localStorage" | "sessionStorage"): Promise<void> {
+  await page.evaluate((where) => {
+    for (let size = 1 << 23; size > 0; size >>= 1) {
+      try {
+        window[where].setItem(`filler ${size}`, "x".repeat(size));
+      } catch {
+        continue;
+      }
+    }
+  }, storage);
+}
+
 for (const storage of ["localStorage", "sessionStorage"] as const) {
   test(`format 1 in ${storage} opens whole`, async ({ page, site }) => {
     await page.addInitScript(
@@ -85,18 +97,41 @@ test("a text that the browser has no room for is named, before a reload and afte
   await page.goto(site.url);
   await paste(page, stuck("older"));
   await expect(verdict(page)).toContainText("default/older");
-  await page.evaluate(() => {
-    for (let size = 1 << 23; size > 0; size >>= 1) {
-      try {
-        sessionStorage.setItem(`filler ${size}`, "x".repeat(size));
-      } catch {
-        continue;
-      }
-    }
-  });
+  await fillUp(page, "sessionStorage");
   await paste(page, stuck("newer") + "# more\n".repeat(100));
   await expect(page.getByText("a reload will lose it")).toBeVisible();
   await page.reload();
   await expect(page.locator(".to-reopen")).toContainText("The text in the editor");
   await expectText(page, "");
+});
+
+test("a text that cannot be kept says so, and still outlasts a reload", async ({ page, site }) => {
+  await page.goto(site.url);
+  await paste(page, stuck("mine"));
+  await fillUp(page, "localStorage");
+  await page.getByLabel("Keep this input").check();
+  await expect(page.getByText("no room to keep this text")).toBeVisible();
+  await page.reload();
+  await expectText(page, stuck("mine"));
+});
+
+test("a stored text opens though its question is damaged", async ({ page, site }) => {
+  await page.addInitScript(() => localStorage.setItem("podfit.1.paste", '{"text":"# mine","question":{"what_if":7}}'));
+  await page.goto(site.url);
+  await expectText(page, "# mine");
+});
+
+test("an embedded frame neither reads nor changes the tab's input", async ({ page, site }) => {
+  await page.goto(site.url);
+  await paste(page, stuck("mine"));
+  await expect(verdict(page)).toBeVisible();
+  const before = await page.evaluate(() => JSON.stringify(sessionStorage));
+  const body = `<iframe src="./#/embed/example/typo" width="1200" height="700"></iframe>`;
+  await page.route("**/blog", (route) => route.fulfill({ contentType: "text/html", body }));
+  await page.goto(`${site.url}blog`);
+  const frame = page.frameLocator("iframe");
+  await frame.getByRole("button", { name: "Apply fix 1" }).click();
+  await expect(frame.locator(".verdict h2")).toContainText("ml/inference fits");
+  await expect(frame.getByRole("link", { name: "Back to your input" })).toBeHidden();
+  expect(await page.evaluate(() => JSON.stringify(sessionStorage))).toBe(before);
 });

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::Document;
+use super::{Document, Source};
 use crate::bridge::IS_EMBEDDED;
 use crate::storage::{self, Stored};
 
@@ -15,6 +15,8 @@ pub enum Saved {
     Whole,
     WithoutFixes,
     WithoutText,
+    /// It outlasts a reload, but not the tab.
+    NotKept,
 }
 
 fn is_embedded() -> bool {
@@ -52,7 +54,7 @@ impl Document {
     }
 
     fn save(self) -> Saved {
-        let (source, is_kept) = (self.source.get_value(), self.is_kept.get());
+        let source = self.source.get_value();
         let files = self.to_reopen.get().into_iter().chain(self.file_list().into_iter().map(|open| open.0)).collect();
         let mut stored =
             Stored { text: self.text.get(), question: self.question.get(), applied: self.fresh_fixes(), files };
@@ -61,21 +63,34 @@ impl Document {
             storage::remove(&source);
             return Saved::Whole;
         }
-        if storage::save(&source, &stored, is_kept) {
-            return Saved::Whole;
+        if self.is_own() && !self.is_kept.get() {
+            storage::forget_kept_input();
         }
-        // A fix can be applied again, and the text from before it cannot be had again.
-        if let Some(first) = std::mem::take(&mut stored.applied).into_iter().next() {
-            stored.text = first.before;
-            if storage::save(&source, &stored, is_kept) {
-                return Saved::WithoutFixes;
-            }
+        match save_what_fits(&source, &mut stored) {
+            // An older kept text is worth more than a note that the newer one is missing.
+            Saved::WithoutText => Saved::WithoutText,
+            _ if self.is_kept.get() && !storage::keep(&stored) => Saved::NotKept,
+            saved => saved,
         }
-        if std::mem::take(&mut stored.text).is_empty() {
-            return Saved::Whole;
-        }
-        stored.files.push(LOST_TEXT.into());
-        storage::save(&source, &stored, is_kept);
-        Saved::WithoutText
     }
+}
+
+/// Leaves in `stored` what the session had room for.
+fn save_what_fits(source: &Source, stored: &mut Stored) -> Saved {
+    if storage::save(source, stored) {
+        return Saved::Whole;
+    }
+    // A fix can be applied again, and the text from before it cannot be had again.
+    if let Some(first) = std::mem::take(&mut stored.applied).into_iter().next() {
+        stored.text = first.before;
+        if storage::save(source, stored) {
+            return Saved::WithoutFixes;
+        }
+    }
+    if std::mem::take(&mut stored.text).is_empty() {
+        return Saved::Whole;
+    }
+    stored.files.push(LOST_TEXT.into());
+    storage::save(source, stored);
+    Saved::WithoutText
 }

@@ -77,6 +77,7 @@ pub fn storage_warning(doc: Document) -> impl IntoView {
     let warning = Memo::new(move |_| match doc.saved.get() {
         Saved::Whole => None,
         Saved::WithoutFixes => Some("The browser has no room for the applied fixes, so a reload will undo them."),
+        Saved::NotKept => Some("The browser has no room to keep this text after the tab closes."),
         Saved::WithoutText => Some("The browser cannot store this text, so a reload will lose it."),
     });
     live(move || warning.get().map(|warning| view! { <p class="strip warning" role="status">{warning}</p> }))
