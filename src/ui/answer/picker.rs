@@ -1,5 +1,7 @@
 //! Several subjects, grouped by cause.
 
+use std::collections::HashSet;
+
 use leptos::prelude::*;
 use podfit::internal::{Diagnosis, Extent, Outcome, Question, Report};
 
@@ -100,12 +102,7 @@ fn causes(doc: Document, order: StoredValue<Vec<String>>) -> Option<AnyView> {
 fn overview(report: &Report) -> String {
     let diagnoses = &report.diagnoses;
     let stuck = || diagnoses.iter().filter(|diagnosis| diagnosis.outcome.is_blocked());
-    let mut groups = Vec::new();
-    for diagnosis in stuck() {
-        if !groups.contains(&diagnosis.group) {
-            groups.push(diagnosis.group);
-        }
-    }
+    let groups: HashSet<_> = stuck().map(|diagnosis| diagnosis.group).collect();
     let what = if diagnoses.iter().all(|diagnosis| diagnosis.kind == "Pod") { "pods" } else { "pods or workloads" };
     let rest = match diagnoses.iter().filter(|one| one.outcome == Outcome::Unknown).count() {
         0 => causes_in_words(groups.len()),
