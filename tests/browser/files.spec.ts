@@ -154,3 +154,23 @@ test("a healthy dump gets a headline, and one that was cut off does not pass for
   );
   await expect(page.locator(".headline:not(.good-news)")).toBeVisible();
 });
+
+test("the files of a folder are listed, lost and opened again as one", async ({ page, site }) => {
+  const contents = { "dump/nodes.yaml": node("worker"), "dump/pods.yaml": pod("filed"), "dump/notes.md": pod("noted") };
+  const files = Object.entries(contents).map(([name, text]) => ({
+    name,
+    mimeType: "text/plain",
+    buffer: Buffer.from(text),
+  }));
+  await page.goto(site.url);
+  await page.getByLabel("Open files").setInputFiles(files);
+  await expect(page.getByLabel("What was read")).toContainText("1 Pending pod, 1 node");
+  await page.getByLabel("Open files").setInputFiles(files.slice(1));
+  await expect(page.getByRole("alert")).toContainText("dump/ took the place");
+  await expect(page.getByLabel("What was read")).toContainText("Read 1 Pending pod.");
+  await expect(openFiles(page)).toHaveText([/^dump\/ /]);
+  await page.reload();
+  await expect(page.locator(".to-reopen strong")).toHaveText("Open or paste again: dump/");
+  await button(page, "Go on without it").click();
+  await expect(page.locator(".to-reopen")).toBeHidden();
+});

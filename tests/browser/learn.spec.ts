@@ -1,4 +1,4 @@
-import { expect, expectAccessible, file, paste, test, verdict } from "./fixtures";
+import { expect, expectAccessible, expectText, file, paste, test, verdict } from "./fixtures";
 
 test("a lesson is completed, with a wrong guess on the way", async ({ page, site }) => {
   await page.goto(`${site.url}#/learn`);
@@ -27,6 +27,9 @@ test("a lesson is completed, with a wrong guess on the way", async ({ page, site
   await expectAccessible(page);
   await page.getByRole("link", { name: "Open this cluster in Diagnose" }).click();
   await expect(verdict(page)).toContainText("default/db does not fit");
+  await page.goBack();
+  await page.getByRole("button", { name: "Nowhere" }).click();
+  await expectText(page, file("public/lessons/04-selectors/solution.yaml").toString());
   await page.getByRole("link", { name: "Learn" }).click();
   await expect(page.getByText("1 of 14 done")).toBeVisible();
 });

@@ -45,8 +45,7 @@ test("the landing page takes a paste before any wasm has arrived, and keeps it o
   await expectText(page, stuck("early"));
 });
 
-test("a paste that comes before any script does not overwrite the tab's text", async ({ browser, site }) => {
-  const page = await (await browser.newContext({ serviceWorkers: "block" })).newPage();
+test("a paste that comes before any script does not overwrite the tab's text", async ({ page, site }) => {
   await page.goto(site.url);
   await paste(page, stuck("mine"));
   await wholeCluster(page).check();
@@ -56,7 +55,6 @@ test("a paste that comes before any script does not overwrite the tab's text", a
   release();
   await expectText(page, `${stuck("mine")}---\n# early`);
   await expect(wholeCluster(page)).toBeChecked();
-  await page.context().close();
 });
 
 test("the editor takes a paste before the engine has arrived", async ({ page, site }) => {
@@ -77,32 +75,36 @@ test("a plain paste is answered within the download budget", async ({ page, site
   expect(gzippedBytes(site.requests)).toBeLessThanOrEqual(MOST_BYTES_BEFORE_AN_ANSWER);
 });
 
-test("lessons load when they are opened, and then work offline", async ({ page, site }) => {
-  await page.goto(`${site.url}#/example/typo`);
-  await expect(verdict(page)).toBeVisible();
-  await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
-  expect(site.requests.join()).not.toContain("lessons");
-  await page.getByRole("link", { name: "Learn" }).click();
-  await page.getByRole("link", { name: "Start" }).click();
-  const cached = async (): Promise<string> => {
-    const cache = await caches.open((await caches.keys())[0] ?? "");
-    return (await cache.keys()).map((request) => request.url).join();
-  };
-  await expect.poll(() => page.evaluate(cached)).toContain("lessons.json");
-  site.close();
-  await page.reload();
-  await expect(button(page, "Nowhere")).toBeVisible();
-});
+test.describe("with the offline copy", () => {
+  test.use({ serviceWorkers: "allow" });
 
-test("the offline copy stands in for a host that answers 503, or hangs", async ({ page, site }) => {
-  await page.goto(`${site.url}#/example/typo`);
-  await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
-  for (const hangs of [false, true]) {
-    site.server.removeAllListeners("request");
-    site.server.on("request", (_, response) => hangs || response.writeHead(503).end("Unavailable"));
+  test("lessons load when they are opened, and then work offline", async ({ page, site }) => {
+    await page.goto(`${site.url}#/example/typo`);
+    await expect(verdict(page)).toBeVisible();
+    await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
+    expect(site.requests.join()).not.toContain("lessons");
+    await page.getByRole("link", { name: "Learn" }).click();
+    await page.getByRole("link", { name: "Start" }).click();
+    const cached = async (): Promise<string> => {
+      const cache = await caches.open((await caches.keys())[0] ?? "");
+      return (await cache.keys()).map((request) => request.url).join();
+    };
+    await expect.poll(() => page.evaluate(cached)).toContain("lessons.json");
+    site.close();
     await page.reload();
-    await expect(verdict(page)).toContainText("ml/inference");
-  }
+    await expect(button(page, "Nowhere")).toBeVisible();
+  });
+
+  test("the offline copy stands in for a host that answers 503, or hangs", async ({ page, site }) => {
+    await page.goto(`${site.url}#/example/typo`);
+    await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
+    for (const hangs of [false, true]) {
+      site.server.removeAllListeners("request");
+      site.server.on("request", (_, response) => hangs || response.writeHead(503).end("Unavailable"));
+      await page.reload();
+      await expect(verdict(page)).toContainText("ml/inference");
+    }
+  });
 });
 
 test("a browser without WebAssembly gets a message", async ({ page, site }) => {

@@ -8,5 +8,6 @@ export default defineConfig({
   timeout: 90_000,
   expect: { timeout: 20_000 },
   workers: 1,
-  use: { launchOptions: launchOptions(), viewport: { width: 1360, height: 860 } },
+  // Filling the offline copy takes time, so only the tests of that allow it.
+  use: { serviceWorkers: "block", launchOptions: launchOptions(), viewport: { width: 1360, height: 860 } },
 });

@@ -20,7 +20,7 @@ test("a link opens in a new profile, and then offline", async ({ browser, page, 
   const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
   await expectAccessible(page);
 
-  const other = await (await browser.newContext()).newPage();
+  const other = await (await browser.newContext({ serviceWorkers: "allow" })).newPage();
   await other.goto(link);
   await expect(cause(other)).toContainText("more than any node");
   await expect(editor(other)).not.toContainText("MARKER");
@@ -31,6 +31,7 @@ test("a link opens in a new profile, and then offline", async ({ browser, page, 
   site.close();
   await other.reload();
   await expect(cause(other)).toContainText("more than any node");
+  await other.context().close();
 });
 
 test("a saved file opens, and a cut link says so", async ({ page, site }) => {
