@@ -192,6 +192,14 @@ test("when the worker dies the page says so, keeps the text and starts another",
   await expect(cause(page)).toContainText("number of pods");
 });
 
+test("on a phone, Apply brings the new answer into view", async ({ page, site }) => {
+  await page.setViewportSize({ width: 320, height: 640 });
+  await page.goto(`${site.url}#/example/fragmented`);
+  await page.getByRole("button", { name: "Apply fix 3" }).click();
+  await expect(verdict(page)).toContainText("transcoder fits");
+  await expect(verdict(page)).toBeInViewport();
+});
+
 test("no example scrolls sideways on the narrowest phone", async ({ page, site }) => {
   await page.setViewportSize({ width: 320, height: 640 });
   await page.goto(site.url);

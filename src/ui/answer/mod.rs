@@ -41,6 +41,7 @@ pub fn answer_pane(doc: Document) -> AnyView {
 fn show_from_top() {
     if let Ok(Some(pane)) = document().query_selector(".answer") {
         pane.set_scroll_top(0);
+        pane.scroll_into_view();
         let _ = pane.unchecked_into::<web_sys::HtmlElement>().focus();
     }
 }

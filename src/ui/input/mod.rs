@@ -111,7 +111,7 @@ fn open_files(doc: Document) -> impl IntoView {
             view! {
                 <div class="files">
                     <ul class="plain" aria-label="Files in the input">{list.into_iter().map(entry).collect_view()}</ul>
-                    <p class="muted">"Read along with what you type below."</p>
+                    <p class="muted">"What you type below is read too."</p>
                 </div>
             }
         })
