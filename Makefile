@@ -58,6 +58,9 @@ differential:
 	@tools/install.sh python kubernetes-$(KUBE)
 	cargo build --release --locked
 	python3 tests/differential/run.py --podfit target/release/podfit --bin $(PLANE) --seeds $(SEEDS) --out target/recorded-$(KUBE).jsonl
+	python3 tests/differential/collect.py target/release/podfit --bin $(PLANE)
+	python3 tests/differential/questions.py target/release/podfit --bin $(PLANE)
+	python3 tests/differential/commands.py target/release/podfit --bin $(PLANE) --keep target/command-misses
 
 fuzz:
 	@tools/install.sh fuzzer

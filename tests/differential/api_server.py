@@ -10,6 +10,7 @@ import ssl
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -86,6 +87,11 @@ def url_of(obj: Json) -> str:
 class ApiServer:
     """Runs for the length of a `with` block."""
 
+    policy_flags: tuple[str, ...] = (
+        "--enable-admission-plugins=PodNodeSelector,PodTolerationRestriction",
+        "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,StorageObjectInUseProtection",
+    )
+
     def __init__(self, bin_dir: Path) -> None:
         self.bin = bin_dir
         self._tmp = tempfile.TemporaryDirectory()
@@ -93,6 +99,7 @@ class ApiServer:
         self.kubeconfig = self.dir / "kubeconfig"
         self._port, self._token = free_port(), secrets.token_hex(16)
         self._connection = http.client.HTTPSConnection("127.0.0.1", self._port, timeout=120, context=loopback_tls())
+        self._connection_lock = threading.Lock()
         self._daemons: list[subprocess.Popen[bytes]] = []
         self._created: set[tuple[str, str]] = set()
         self._namespaces: set[str] = set()
@@ -174,16 +181,16 @@ class ApiServer:
             "--service-account-issuer=reference",
             "--enable-priority-and-fairness=false",
             "--allow-privileged",
-            "--enable-admission-plugins=PodNodeSelector,PodTolerationRestriction",
-            "--disable-admission-plugins=ServiceAccount,TaintNodesByCondition,StorageObjectInUseProtection",
+            *self.policy_flags,
         )
 
     def call(self, method: str, path: str, body: Json | None = None) -> Json:
         media = "application/merge-patch+json" if method == "PATCH" else "application/json"
         headers = {"Authorization": f"Bearer {self._token}", "Content-Type": media}
-        self._connection.request(method, path, None if body is None else json.dumps(body), headers)
-        reply = self._connection.getresponse()
-        answer: Json = json.loads(reply.read())
+        with self._connection_lock:
+            self._connection.request(method, path, None if body is None else json.dumps(body), headers)
+            reply = self._connection.getresponse()
+            answer: Json = json.loads(reply.read())
         if reply.status >= 300:
             raise Refused(answer.get("message"))
         return answer
@@ -234,8 +241,7 @@ class ApiServer:
         time.sleep(SETTLE_S)
 
     def _clear(self) -> None:
-        # A command may have made claims and volumes too.
-        for kind, namespace in self._created | {("PersistentVolumeClaim", "shop"), ("PersistentVolume", "")}:
+        for kind, namespace in self._created:
             query = "?gracePeriodSeconds=0"
             if kind == "PriorityClass":
                 query += "&fieldSelector=metadata.name!=system-node-critical,metadata.name!=system-cluster-critical"
