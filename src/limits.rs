@@ -37,6 +37,15 @@ pub const REPLICAS_A_TRIAL: usize = 200;
 pub const PLACEMENT_EFFORT: usize = 20_000_000;
 /// The same, while counting spare room or new nodes.
 pub const SIZING_EFFORT: usize = 2_000_000;
+/// The same, in one run of a release, a drain or an outage.
+pub const SIMULATION_EFFORT: usize = 400_000_000;
+/// In such a run on more than 100 nodes, a pod goes to the best of the next so many that fit.
+pub const SCORED_NODES: usize = 12;
+/// The orders in which an operation is tried, and the steps that all of them may take together.
+pub const ORDERS: usize = 500;
+pub const STEPS_OF_ALL_ORDERS: usize = 60_000;
+/// Workloads whose shortfall is explained with checked fixes.
+pub const FIXED_WORKLOADS: usize = 5;
 /// A pod counts as tried on at least this many nodes, for the work that does not depend on them.
 pub const EFFORT_A_POD: usize = 200;
 /// Waiting pods and workloads that are examined. The replicas of one template count once.

@@ -5,6 +5,7 @@ mod cause;
 mod certainty;
 mod conflict;
 pub mod fix;
+pub mod forecast;
 pub mod growth;
 mod hunch;
 mod likeness;

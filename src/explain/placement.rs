@@ -42,8 +42,14 @@ impl Placement {
         let mut placement = Self {
             workload: workload.meta.id,
             wanted: set.wanted,
-            running: counted().filter(|own| own.written.is_none()).map(|own| world.host(own.pod)).collect(),
-            added: counted().filter(|own| own.written.is_some()).filter_map(|own| world.host(own.pod)).collect(),
+            running: counted()
+                .filter(|own| !world.pod(own.pod).status.is_simulated)
+                .map(|own| world.host(own.pod))
+                .collect(),
+            added: counted()
+                .filter(|own| world.pod(own.pod).status.is_simulated)
+                .filter_map(|own| world.host(own.pod))
+                .collect(),
             outdated: up().count() - counted().count(),
             cut_short: false,
             stuck_surge: None,

@@ -60,7 +60,7 @@ fn pods(cluster: &Cluster) -> impl Iterator<Item = Subject> + '_ {
 fn workloads(cluster: &Cluster) -> impl Iterator<Item = Subject> + '_ {
     let subject = |(position, w): (usize, &Workload)| Subject {
         id: w.meta.id,
-        kind: w.kind.as_str(),
+        kind: w.kind_name(),
         source: Source::Workload(position),
     };
     cluster.workloads.iter().map(AsRef::as_ref).enumerate().map(subject)
@@ -112,7 +112,7 @@ pub fn subjects(cluster: &Cluster) -> Vec<Subject> {
     let is_a_piece = |w: &Workload| w.meta.id.name.is_empty() && !waiting.is_empty();
     let is_idle = |w: &Workload| {
         w.kind == WorkloadKind::CronJob && w.meta.live && (!waiting.is_empty() || is_dump)
-            || w.paused && w.kind != WorkloadKind::Deployment && w.meta.live
+            || w.paused && w.kind != WorkloadKind::Deployment && (w.meta.live || cluster.workloads.len() > 1)
             || w.meta.deleting
     };
     let unsettled = workloads_where(&|w| {

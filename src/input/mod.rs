@@ -15,6 +15,6 @@ mod words;
 
 pub use messages::signals::recognise;
 pub use notes::{Note, Severity};
-pub use resolve::{Reading, resolve};
+pub use resolve::{Intent, Reading, resolve};
 pub use scan::{EDITED_MARK, Reader};
 pub use sightings::{Region, Sightings};

@@ -14,8 +14,10 @@ pub struct Found {
     pub cluster: Cluster,
     pub claims: Vec<Claim>,
     pub volumes: Vec<PersistentVolume>,
-    /// Pod templates in the custom resources of a cluster.
-    pub custom_templates: Vec<Rc<Pod>>,
+    pub custom_templates: Vec<CustomTemplate>,
+    /// What the custom resources that we know would run, once they are applied.
+    pub custom_workloads: Vec<Rc<Workload>>,
+    pub replica_bounds: Vec<ReplicaBounds>,
     /// Each `kubectl get pods` that lists all of a namespace, or with an empty name of all namespaces.
     pub pod_listings: Vec<Name>,
     /// Named by any command in the text, such as Helm's.
@@ -67,6 +69,8 @@ impl Sightings {
         self.found.volumes.extend(later.found.volumes);
         self.found.mentioned_namespaces.extend(later.found.mentioned_namespaces);
         self.found.custom_templates.extend(later.found.custom_templates);
+        self.found.custom_workloads.extend(later.found.custom_workloads);
+        self.found.replica_bounds.extend(later.found.replica_bounds);
         self.found.pod_listings.extend(later.found.pod_listings);
         self.notes.extend(later.notes);
         self.regions.extend(later.regions);
@@ -76,4 +80,24 @@ impl Sightings {
         self.mentioned_pod = self.mentioned_pod.or(later.mentioned_pod);
         self.invocations.extend(later.invocations);
     }
+}
+
+/// What looks like a pod inside a custom resource.
+#[derive(Clone)]
+pub struct CustomTemplate {
+    pub pod: Rc<Pod>,
+    pub kind: Name,
+    pub is_live: bool,
+    /// The resource is among `custom_workloads` too.
+    pub is_workload: bool,
+}
+
+/// The counts between which an autoscaler keeps a workload.
+#[derive(Clone)]
+pub struct ReplicaBounds {
+    pub kind: Name,
+    pub target: Id,
+    pub fewest: u32,
+    pub most: u32,
+    pub is_live: bool,
 }

@@ -15,6 +15,7 @@ pub enum Target {
     Claim(Id),
     Volume(Name),
     Quota(Id),
+    Budget(Id),
     LimitRange(Id),
     DeviceClaim(Id),
     Config,
@@ -30,6 +31,7 @@ pub enum Object {
     Claim(Box<Claim>),
     Volume(Box<PersistentVolume>),
     Quota(Box<Quota>),
+    Budget(Box<Budget>),
     LimitRange(Box<LimitRange>),
     DeviceClaim(Box<DeviceClaim>),
     Config(Box<SchedulerConfig>),
@@ -54,6 +56,7 @@ impl Object {
             Self::Claim(own) => own.meta.at,
             Self::Volume(own) => own.meta.at,
             Self::Quota(own) => own.meta.at,
+            Self::Budget(own) => own.meta.at,
             Self::LimitRange(own) => own.meta.at,
             Self::DeviceClaim(own) => own.meta.at,
             Self::Config(own) => own.at,
@@ -99,6 +102,7 @@ impl Cluster {
             Target::LimitRange(id) => {
                 in_list!(policies.limit_ranges, |own| own.meta.id == id, LimitRange, |own: Box<_>| *own)
             }
+            Target::Budget(id) => in_list!(policies.budgets, |own| own.meta.id == id, Budget, |own: Box<_>| *own),
             Target::CsiNode(name) => in_map!(storage.csi_nodes, name, CsiNode),
             Target::Namespace(name) => in_map!(namespaces, name, Namespace),
             Target::Claim(id) => in_map!(storage.claims, id, Claim),

@@ -134,6 +134,8 @@ pub struct Cluster {
     pub stray_nodes: Vec<Node>,
     pub server_version: Option<Version>,
     pub unread: Vec<Unread>,
+    /// Kinds, as kubectl names them, that the user may not list or the cluster does not have.
+    pub uncollected: Vec<Name>,
     /// What was not shown does not exist.
     pub complete: bool,
 }
@@ -168,6 +170,7 @@ impl Cluster {
         self.events.extend(later.events);
         self.stray_nodes.extend(later.stray_nodes);
         self.unread.extend(later.unread);
+        self.uncollected.extend(later.uncollected);
         self.config = later.config.or(self.config.take());
         self.server_version = later.server_version.or(self.server_version);
     }
@@ -178,9 +181,23 @@ impl Cluster {
         harmful.min_by_key(|unread| std::cmp::Reverse(unread.may_hold)).copied()
     }
 
+    /// Something that could matter was not read or not collected.
+    pub fn has_gaps(&self) -> bool {
+        let is_about_devices =
+            |kind: &Name| kind.starts_with("resource") && kind != "resourcequotas" || kind == "deviceclasses";
+        let uses_devices = || {
+            self.pods
+                .iter()
+                .map(Rc::as_ref)
+                .chain(self.workloads.iter().map(|own| &own.template))
+                .any(|pod| !pod.device_claims.is_empty())
+        };
+        self.worst_unread().is_some() || self.uncollected.iter().any(|kind| !is_about_devices(kind) || uses_devices())
+    }
+
     /// What is absent may be in a part that was not read, so then the cluster is not complete after all.
     pub fn assume_complete(&mut self) {
-        self.complete = self.worst_unread().is_none();
+        self.complete = !self.has_gaps();
         for node in self.nodes.iter_mut().filter(|node| !node.meta.damaged && !node.is_fully_shown()) {
             Rc::make_mut(node).assume_complete();
         }

@@ -25,6 +25,8 @@ const POOL_LABELS: [&str; 12] = [
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Node {
+    /// A simulated drain or outage has taken it out, so no fix may bring it back.
+    pub is_retired: bool,
     pub meta: Meta,
     pub taints: Vec<Taint>,
     /// `taints` is the whole list.

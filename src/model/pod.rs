@@ -100,6 +100,8 @@ pub struct Pod {
     pub scheduler: Option<Name>,
     pub gates: Vec<(Name, Place)>,
     pub has_deadline: bool,
+    /// What it has written there is lost when it moves.
+    pub has_empty_dir: bool,
     /// Fields that bear on scheduling and are not simulated.
     pub unsimulated: Vec<(Name, Place)>,
     pub status: PodStatus,
@@ -116,6 +118,8 @@ pub struct PodStatus {
     pub never_attempted: bool,
     pub being_preempted: bool,
     pub resize_infeasible: bool,
+    /// It fails its probes or has not started, so a budget does not count on it.
+    pub is_unready: bool,
     /// Its node is down, and it does not tolerate that for good.
     pub node_is_down: bool,
     /// It was made in a simulation.

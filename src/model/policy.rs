@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Label, Meta, Name, Requirement, ResourceList, Selector, Toleration};
+use super::{Label, Meta, Name, Pod, Portion, Requirement, ResourceList, Selector, Toleration};
 
 pub const NODE_SELECTOR_ANNOTATION: &str = "scheduler.alpha.kubernetes.io/node-selector";
 pub const OPENSHIFT_SELECTOR_ANNOTATION: &str = "openshift.io/node-selector";
@@ -88,6 +88,10 @@ pub struct Quota {
 pub struct Budget {
     pub meta: Meta,
     pub selector: Option<Selector>,
+    pub min_available: Option<Portion>,
+    pub max_unavailable: Option<Portion>,
+    /// `unhealthyPodEvictionPolicy: AlwaysAllow`.
+    pub frees_unready: bool,
     pub disruptions_allowed: i64,
     pub disrupted: Vec<Name>,
 }
@@ -114,5 +118,12 @@ impl Policies {
             Some("system-node-critical") => Some(2_000_001_000),
             _ => self.priority_class(named).map(|class| class.value).or(named.is_none().then_some(0)),
         }
+    }
+}
+
+impl Budget {
+    pub fn covers(&self, pod: &Pod) -> bool {
+        self.meta.id.namespace == pod.id().namespace
+            && self.selector.as_ref().is_some_and(|own| !own.matches(pod.labels()).is_no())
     }
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use super::{Id, Meta, Name, NodeAffinity, Place, Quantity, Selector};
+use super::{Form, Id, Meta, Name, NodeAffinity, Place, Quantity, Selector};
 
 pub const NO_PROVISIONER: &str = "kubernetes.io/no-provisioner";
 
@@ -123,9 +123,16 @@ pub struct Claim {
     pub block: bool,
     pub selector: Option<Selector>,
     pub attributes_class: Option<Name>,
+    /// A simulation has counted it against the quotas.
+    pub is_counted: bool,
 }
 
 impl Claim {
+    /// It has yet to be applied, so no controller has seen it.
+    pub fn is_new(&self) -> bool {
+        !self.meta.live && self.phase.is_none() && self.meta.form == Form::Manifest
+    }
+
     pub fn phase_is(&self, phase: &str) -> bool {
         self.phase.is_some_and(|own| own == phase)
     }

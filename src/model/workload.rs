@@ -1,3 +1,5 @@
+use std::rc::Rc;
+
 use super::{Claim, Meta, Name, Owner, Place, Pod, Selector, name};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -126,9 +128,39 @@ pub struct Workload {
     pub manual_selector: bool,
     /// A StatefulSet that does not wait for each pod in turn.
     pub parallel: bool,
+    /// The kind of the custom resource that this stands for, or for a part of.
+    pub custom: Option<Name>,
+    /// The object in the cluster that this manifest is applied to.
+    pub live: Option<Rc<Workload>>,
+    /// Applying it changes the template, so every pod is replaced.
+    pub is_new_revision: bool,
+    /// A hash of each value in the template with its path. They show a change in fields that the model does not hold.
+    pub template_hashes: Vec<u32>,
+    /// Which of `APPLIED_KEYS` the last `kubectl apply` set, if that is recorded.
+    pub last_applied: Option<Vec<&'static str>>,
 }
 
+/// Fields that `kubectl apply` leaves as they are when a manifest omits them, unless it set them itself.
+pub const APPLIED_KEYS: [&str; 11] = [
+    "replicas",
+    "rollingUpdate",
+    "nodeSelector",
+    "nodeAffinity",
+    "podAffinity",
+    "podAntiAffinity",
+    "tolerations",
+    "topologySpreadConstraints",
+    "priorityClassName",
+    "requests",
+    "limits",
+];
+
 impl Workload {
+    /// Its kind as it was written.
+    pub fn kind_name(&self) -> &'static str {
+        self.custom.map_or(self.kind.as_str(), |kind| kind.as_str())
+    }
+
     /// By owner reference where the pod shows one, else by the names that controllers give their pods.
     pub fn owns(&self, pod: &Pod) -> bool {
         let (own, theirs) = (self.meta.id, pod.id());
@@ -138,6 +170,8 @@ impl Workload {
         let parts_after =
             |name: &str| Some(name.strip_prefix(own.name.as_str())?.strip_prefix('-')?.split('-').count());
         match (pod.owner, self.kind) {
+            // Operators name pods after their resource, whatever they put in between.
+            (Some(_), _) if self.custom.is_some() => parts_after(&theirs.name).is_some_and(|parts| parts <= 2),
             (Some(owner), kind) if owner.kind == kind.as_str() => owner.name == own.name,
             (Some(owner), WorkloadKind::Deployment) => {
                 owner.kind == "ReplicaSet" && parts_after(&owner.name) == Some(1)

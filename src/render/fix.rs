@@ -30,9 +30,15 @@ impl Fix {
         let result = &fix.result;
         Self {
             title: action::title(fix.actions()),
-            verified: result.outcome == Outcome::Schedulable && !(case.cannot_roll_out() && result.cannot_roll_out()),
+            verified: result.outcome == Outcome::Schedulable
+                && !fix.stalls_rollout
+                && !(case.cannot_roll_out() && result.cannot_roll_out()),
             partial: result.shortfall().is_some(),
-            result: fix_result(case, result),
+            result: if fix.stalls_rollout {
+                "The pod would then fit, but the rollout that this starts would not finish.".into()
+            } else {
+                fix_result(case, result)
+            },
             cost: costs.join(" "),
             source: plan.manager.and_then(action::source).map(Into::into),
             diff: String::new(),

@@ -5,7 +5,7 @@ use crate::explain::Outcome;
 use crate::quote::{code, printable};
 
 /// GitHub takes 65,536 characters in a comment.
-const LONGEST: usize = 60_000;
+pub(super) const LONGEST: usize = 60_000;
 /// Longer links are not rendered by every tracker.
 const LONGEST_LINK: usize = 8_000;
 const MOST_ROWS: usize = 12;
@@ -16,7 +16,7 @@ fn fenced(language: &str, text: &str) -> String {
     format!("{fence}{language}\n{}\n{fence}", text.lines().map(printable).collect::<Vec<_>>().join("\n"))
 }
 
-fn folded(title: &str, parts: Vec<String>) -> Option<String> {
+pub(super) fn folded(title: &str, parts: Vec<String>) -> Option<String> {
     (!parts.is_empty()).then(|| format!("<details><summary>{title}</summary>\n\n{}\n\n</details>", parts.join("\n\n")))
 }
 
@@ -25,8 +25,6 @@ fn heading(diagnosis: &Diagnosis) -> String {
     let notice = diagnosis.notice().map_or_else(String::new, |notice| notice + "\n\n");
     format!("{notice}**{name} {}**", diagnosis.verdict)
 }
-
-
 
 fn questions(diagnosis: &Diagnosis) -> impl Iterator<Item = String> + '_ {
     diagnosis.missing.iter().map(|Missing { what, command, for_posting, shows_env }| {
@@ -39,7 +37,7 @@ fn questions(diagnosis: &Diagnosis) -> impl Iterator<Item = String> + '_ {
     })
 }
 
-fn proposal(label: &str, fix: &Fix) -> String {
+pub(super) fn proposal(label: &str, fix: &Fix) -> String {
     let command = fix.command.as_ref().map_or_else(String::new, |command| format!("\n\n{}", fenced("sh", command)));
     let steps: String = fix.source.iter().chain(&fix.by_hand).map(|step| format!("\n\n{step}")).collect();
     format!("**{label}: {}.** {} Cost: {}{steps}{command}", fix.title, fix.result, fix.cost)

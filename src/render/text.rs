@@ -5,58 +5,19 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
+use super::printer::{
+    Printer, {self},
+};
 use super::wording::count;
 use super::{Diagnosis, Report, Row, Verdict};
-use crate::input::{Note, Severity};
-use crate::quote::printable;
+use crate::input::Note;
 
-const WIDTH: usize = 100;
 const MOST_ROWS: usize = 12;
 const MOST_NAMES: usize = 3;
 
-struct Printer {
-    text: String,
-    colour: bool,
-}
-
-impl Printer {
-    fn styled(&self, style: Style, text: &str) -> String {
-        if self.colour { format!("{style}{}{style:#}", printable(text)) } else { printable(text) }
-    }
-
-    fn heading(&mut self, title: &str) {
-        let title = self.styled(Style::new().bold(), title);
-        let _ = writeln!(self.text, "\n{title}");
-    }
-
-    /// Wraps at spaces; later lines line up after `lead`.
-    fn paragraph(&mut self, lead: &str, text: &str) {
-        let mut line = lead.to_owned();
-        for word in printable(text).split(' ') {
-            if line.chars().count() + word.chars().count() > WIDTH && line.len() > lead.len() {
-                let _ = writeln!(self.text, "{}", line.trim_end());
-                line = " ".repeat(lead.len());
-            }
-            line = line + word + " ";
-        }
-        let _ = writeln!(self.text, "{}", line.trim_end());
-    }
-
-    /// Not indented and not wrapped, so that it can be copied.
-    fn command(&mut self, command: &str) {
-        let indent = if command.contains("<<") { "" } else { "     " };
-        for line in command.lines() {
-            let line = self.styled(AnsiColor::Cyan.on_default(), line);
-            let _ = writeln!(self.text, "{indent}{line}");
-        }
-    }
-}
-
 impl Report {
-    /// Such as "pods.yaml:3:1: ", or nothing for a note on the input as a whole.
     pub fn place_of(&self, note: &Note) -> String {
-        let file = self.files.get(usize::from(note.at.file)).filter(|_| note.at.is_known());
-        file.map_or_else(String::new, |file| format!("{file}:{}:{}: ", note.at.line, note.at.column))
+        printer::place_of(note, &self.files)
     }
 
     pub fn to_text(&self, colour: bool) -> String {
@@ -68,17 +29,7 @@ impl Report {
             out.text.push_str(if out.text.is_empty() { "" } else { "\n\n" });
             group[0].print(&group[1..].iter().map(|other| other.subject.as_str()).collect::<Vec<_>>(), &mut out);
         }
-        if !self.notes.is_empty() {
-            out.heading("Notes on the input");
-        }
-        for note in &self.notes {
-            let severity = match note.severity {
-                Severity::Error => "error",
-                Severity::Warning => "warning",
-                Severity::Info => "note",
-            };
-            out.paragraph("  ", &format!("{}{severity}: {}", self.place_of(note), note.text));
-        }
+        out.notes(&self.notes, &self.files);
         out.text.push('\n');
         let unneeded = if self.not_needed.is_empty() {
             String::new()
@@ -151,16 +102,9 @@ impl Diagnosis {
             out.text.push('\n');
             out.paragraph("  ", &format!("The same goes for {}: {}.", count(alike.len(), "other"), few(alike)));
         }
-        for (position, fix) in self.fixes.iter().enumerate() {
-            if position == 0 {
-                out.heading("Fixes");
-            }
-            out.paragraph(
-                &format!("  {}. ", position + 1),
-                &format!("{}. {} Cost: {}", fix.title, fix.result, fix.cost),
-            );
-            fix.source.iter().chain(&fix.by_hand).for_each(|step| out.paragraph("     ", step));
-            fix.command.iter().for_each(|command| out.command(command));
+        if !self.fixes.is_empty() {
+            out.heading("Fixes");
+            out.fixes(&self.fixes);
         }
         if let Some(advice) = &self.advice {
             out.heading("What usually helps");

@@ -38,6 +38,10 @@ impl World {
     pub fn set_node(&mut self, name: Name, node: Option<Rc<Node>>) -> Option<Rc<Node>> {
         let position = self.node_position(name).unwrap_or(self.loads.len());
         let old = self.cluster.nodes.get(position).cloned();
+        if let Some(load) = self.loads.get(position) {
+            load.taints.iter().for_each(|&taint| self.tainted[taint] -= 1);
+            self.hiding_taints -= usize::from(!load.taints_shown);
+        }
         if old.as_ref().zip(node.as_ref()).is_none_or(|(old, new)| old.labels() != new.labels()) {
             self.domains.get_mut().clear();
         }
@@ -69,6 +73,9 @@ impl World {
         (load.allocatable, load.taints) = (node.allocatable.amounts(), node.taints.iter().map(&mut intern).collect());
         (load.cordoned, load.taints_shown, load.fully_shown) =
             (node.cordoned, node.taints_shown, node.is_fully_shown());
+        self.tainted.resize(self.taints.len(), 0);
+        load.taints.iter().for_each(|&taint| self.tainted[taint] += 1);
+        self.hiding_taints += usize::from(!load.taints_shown);
     }
 
     fn recount(&mut self, position: usize) {

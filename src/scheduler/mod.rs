@@ -1,6 +1,7 @@
 //! The scheduling cycle: every filter on every node, then scores or preemption.
 
 pub mod admission;
+mod choice;
 mod demand;
 pub mod filters;
 mod indexing;
@@ -12,6 +13,7 @@ mod scores;
 mod versions;
 mod world;
 
+pub use choice::{Choice, HiddenLimits, choose};
 pub use demand::{Answer, Check, ClaimTrouble, Column, Demand, DeviceTrouble, Trial, Unseen};
 pub use preemption::{Plan, Preemption};
 pub use profile::{Plugin, Profile, is_foreign_plugin};
@@ -56,17 +58,8 @@ impl Attempt {
     }
 }
 
-/// What to make of a node whose limit on volumes is not shown.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum HiddenLimits {
-    #[default]
-    Doubt,
-    /// Left in doubt, they would allow each node only one replica with a volume.
-    AssumeRoom,
-}
-
 /// `unseen` holds the doubts that arose before scheduling.
-pub fn attempt(ask: Ask, limits: HiddenLimits, unseen: &[Unseen]) -> Attempt {
+pub fn attempt(ask: Ask, unseen: &[Unseen]) -> Attempt {
     let mut checks = filters::checks(ask);
     checks.extend(unseen.iter().map(|&what| (Plugin::DynamicResources, Check::unseen(what))));
 
@@ -75,10 +68,8 @@ pub fn attempt(ask: Ask, limits: HiddenLimits, unseen: &[Unseen]) -> Attempt {
     let mut fits = vec![Truth::Yes; nodes];
     let mut columns = Vec::with_capacity(checks.len());
     for (plugin, check) in &checks {
-        let mut answers: Vec<_> = (0..nodes).map(|node| answer(check, node, &[], &nominated[node])).collect();
-        if limits == HiddenLimits::AssumeRoom && matches!(check.demand, Demand::VolumeSlots(_)) {
-            answers.iter_mut().filter(|own| **own == Answer::Unknown).for_each(|own| *own = Answer::Met);
-        }
+        let answers: Vec<_> = (0..nodes).map(|node| answer(check, node, &[], &nominated[node])).collect();
+
         for (fit, answer) in fits.iter_mut().zip(&answers) {
             match answer {
                 Answer::Met => {}

@@ -1,11 +1,13 @@
 //! DefaultPreemption: which pods of lower priority would have to go, and on which node.
 
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashMap;
+use jiff::Timestamp;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::message::{Complaint, Failures, first_failure};
-use super::{Ask, Check, Plugin, World, answer};
+use super::{Ask, Check, Plugin, answer};
 use crate::model::*;
 
 #[derive(Clone)]
@@ -62,23 +64,28 @@ pub(super) fn run(ask: Ask, checks: &[(Plugin, Check)], failures: &Failures, nom
             complaints.iter().for_each(|&complaint| *still_blocked.entry(complaint).or_default() += 1);
             example.get_or_insert((node, column));
         } else {
-            plans.push(reprieve(world, node, removed, |removed| blocker(removed).is_none()));
+            plans.push(reprieve(ask, node, removed, |removed| blocker(removed).is_none()));
         }
     }
-    match plans.into_iter().filter(|plan| !plan.victims.is_empty()).min_by_key(|plan| disturbance(world, plan)) {
+    match plans.into_iter().filter(|plan| !plan.victims.is_empty()).min_by_key(|plan| disturbance(ask, plan)) {
         Some(plan) => Preemption::Planned(plan),
         None => Preemption::Futile { unhelpful, without_victims, still_blocked, example },
     }
 }
 
-/// Timestamps sort as text. A pod that has not started counts as starting now.
-fn start(world: &World, pod: usize) -> &'static str {
-    world.pod(pod).status.started.map_or("now", |started| started.as_str())
+/// When a pod started, in milliseconds. One that has not counts as starting now. Pods that started within seconds of each
+/// other might as well have done so in the other order.
+fn start(ask: Ask, pod: usize) -> i64 {
+    let started =
+        ask.world.pod(pod).status.started.and_then(|text| text.parse::<Timestamp>().ok()).unwrap_or(Timestamp::MAX);
+    let jitter = if ask.profile.luck == 0 { 0 } else { FxBuildHasher.hash_one((ask.profile.luck, pod)) % 30_000 };
+    started.as_millisecond() + jitter as i64
 }
 
 /// Puts back as many pods as the preemptor can live with: protected ones first, then the most important.
-fn reprieve(world: &World, node: usize, mut removed: Vec<usize>, fits: impl Fn(&[usize]) -> bool) -> Plan {
-    removed.sort_by_cached_key(|&pod| (Reverse(world.priority(pod)), start(world, pod)));
+fn reprieve(ask: Ask, node: usize, mut removed: Vec<usize>, fits: impl Fn(&[usize]) -> bool) -> Plan {
+    let world = ask.world;
+    removed.sort_by_cached_key(|&pod| (Reverse(world.priority(pod)), start(ask, pod)));
     let budgets = &world.cluster.policies.budgets;
     let mut allowed: Vec<_> = budgets.iter().map(|budget| budget.disruptions_allowed).collect();
     let (protected, others): (Vec<usize>, Vec<usize>) = removed.iter().partition(|&&pod| {
@@ -109,11 +116,12 @@ fn covers(budget: &Budget, pod: &Pod) -> bool {
 }
 
 /// The plan with the smallest value wins.
-fn disturbance(world: &World, plan: &Plan) -> impl Ord + use<> {
+fn disturbance(ask: Ask, plan: &Plan) -> impl Ord + use<> {
+    let world = ask.world;
     let priorities = || plan.victims.iter().map(|&pod| world.priority(pod));
     let highest = priorities().max();
     let ranked_by = if world.rules.first_victim_ranks_node { priorities().next() } else { highest };
     let sum: i64 = priorities().map(|priority| i64::from(priority) + (1 << 31)).sum();
     let top = plan.victims.iter().filter(|&&pod| Some(world.priority(pod)) == highest);
-    (plan.violations, ranked_by, sum, plan.victims.len(), Reverse(top.map(|&pod| start(world, pod)).min()))
+    (plan.violations, ranked_by, sum, plan.victims.len(), Reverse(top.map(|&pod| start(ask, pod)).min()))
 }

@@ -69,6 +69,8 @@ pub struct Profile {
     pub filters: Vec<Plugin>,
     pub scores: Vec<Weighted<Plugin>>,
     pub preempts: bool,
+    /// Unless it is 0, this settles the ties between victims, as chance does in a cluster.
+    pub luck: u64,
     /// Plugins and extenders that could turn a node down, and that are not simulated.
     pub unsimulated: Vec<Name>,
     pub config: ProfileConfig,
@@ -121,6 +123,7 @@ impl Profile {
         Self {
             filters: at("filter").iter().map(|entry| entry.term).filter(|&p| p <= Plugin::DynamicResources).collect(),
             scores: scores.map(|entry| Weighted { weight: entry.weight.max(1), ..entry }).collect(),
+            luck: 0,
             preempts: at("postFilter").iter().any(|entry| entry.term == Plugin::DefaultPreemption),
             unsimulated: enabled.filter(|&name| is_foreign_plugin(name)).collect(),
             config,

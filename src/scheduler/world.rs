@@ -17,6 +17,9 @@ pub struct World {
     /// One for each pod; `None` if it holds no place on a pasted node.
     pub tenancies: Vec<Option<Tenancy>>,
     pub taints: Vec<Taint>,
+    /// How many nodes have each of them, and how many do not show theirs.
+    pub tainted: Vec<usize>,
+    pub hiding_taints: usize,
     /// Running pods whose node or labels were not shown, so that no index can rule them out.
     pub doubtful_pods: Vec<usize>,
     /// How many running pods do not show their own anti-affinity.
@@ -24,6 +27,7 @@ pub struct World {
     pub images: Rc<FxHashMap<Name, Image>>,
     /// The schedulers that have placed a pod of a real cluster, and so exist.
     pub schedulers: Vec<Name>,
+    workloads_by_id: Rc<FxHashMap<Id, Vec<usize>>>,
     pub(super) node_positions: FxHashMap<Name, usize>,
     /// This and the next two may still list a pod that has changed or gone.
     pub(super) pods_by_label: FxHashMap<(Name, Name), Vec<usize>>,
@@ -91,15 +95,24 @@ impl Domains {
 
 impl World {
     pub fn new(cluster: Cluster, rules: Rules) -> Self {
+        let mut workloads_by_id = FxHashMap::<_, Vec<_>>::default();
+        cluster
+            .workloads
+            .iter()
+            .enumerate()
+            .for_each(|(position, own)| workloads_by_id.entry(own.meta.id).or_default().push(position));
         let mut world = Self {
             rules,
             loads: Vec::new(),
             tenancies: Vec::new(),
             taints: Vec::new(),
+            tainted: Vec::new(),
+            hiding_taints: 0,
             doubtful_pods: Vec::new(),
             unseen_terms: 0,
             images: Rc::new(images(&cluster.nodes)),
             schedulers: schedulers_at_work(&cluster),
+            workloads_by_id: Rc::new(workloads_by_id),
             node_positions: FxHashMap::default(),
             pods_by_label: FxHashMap::default(),
             pods_by_owner: FxHashMap::default(),
@@ -182,9 +195,21 @@ impl World {
         distinct(listed.into_iter().flatten().filter(|&&pod| pod < self.tenancies.len()))
     }
 
+    /// The workloads that are named as the pod's owner is, or as its owner's owner would be.
+    pub fn workloads_above(&self, pod: &Pod) -> impl Iterator<Item = &Workload> {
+        let stem = |own: Name| Name::from_existing(own.rsplit_once('-')?.0);
+        let names = pod.owner.into_iter().flat_map(move |owner| [Some(owner.name), stem(owner.name)]).flatten();
+        let positions = names.filter_map(|own| self.workloads_by_id.get(&pod.id().sibling(own))).flatten();
+        positions.map(|&position| self.cluster.workloads[position].as_ref())
+    }
+
     pub fn pods_of(&self, workload: &Workload) -> Vec<usize> {
-        let mut pods =
-            [workload.meta.id, workload.meta.id.sibling(Name::default())].map(|owner| self.pods_under(owner)).concat();
+        let mut pods = match workload.custom {
+            Some(_) => (0..self.tenancies.len()).collect(),
+            None => [workload.meta.id, workload.meta.id.sibling(Name::default())]
+                .map(|owner| self.pods_under(owner))
+                .concat(),
+        };
         pods.retain(|&pod| workload.owns(self.pod(pod)));
         pods
     }

@@ -8,7 +8,7 @@ use crate::input::source::archive::{
     Source, {self},
 };
 use crate::input::source::{bundle, text};
-use crate::input::{Reader, Reading, Severity, Sightings, resolve};
+use crate::input::{Intent, Reader, Reading, Severity, Sightings, resolve};
 use crate::limits;
 use crate::model::*;
 use crate::quote::code;
@@ -23,6 +23,7 @@ pub struct Files {
     kept_bytes: usize,
     /// Files in folders and archives that were passed over for their names.
     others: Vec<String>,
+    pub intent: Intent,
 }
 
 #[derive(Default)]
@@ -73,10 +74,18 @@ impl Files {
     pub fn with_text(&self, file: u16, text: &str) -> Self {
         let without_text =
             |file: &File| File { name: file.name.clone(), text: None, sightings: file.sightings.clone(), ..*file };
-        let mut changed =
-            Self { all: self.all.iter().map(without_text).collect(), others: self.others.clone(), ..*self };
+        let mut changed = Self {
+            all: self.all.iter().map(without_text).collect(),
+            others: self.others.clone(),
+            intent: self.intent.clone(),
+            ..*self
+        };
         changed.all[usize::from(file)].read_text(text, file);
         changed
+    }
+
+    pub fn count(&self) -> usize {
+        self.all.len()
     }
 
     pub fn pass_over(&mut self, name: String) {
@@ -182,7 +191,7 @@ impl Files {
             };
             all.notes.add(Severity::Info, Place::default(), text);
         }
-        Reading { has_empty_file, ..resolve(all) }
+        Reading { has_empty_file, ..resolve(all, &self.intent) }
     }
 }
 

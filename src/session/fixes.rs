@@ -72,7 +72,13 @@ impl Session {
         diagnosis.add_fixes(case, offers.into_iter().map(|offer| offer.shown).collect(), cut_short);
     }
 
-    fn offers(&self, world: &Rc<World>, case: &Case, notes: &[Note], kubectl: Kubectl) -> (Vec<Offer>, bool) {
+    pub(super) fn offers(
+        &self,
+        world: &Rc<World>,
+        case: &Case,
+        notes: &[Note],
+        kubectl: Kubectl,
+    ) -> (Vec<Offer>, bool) {
         let needs_fixing = case.outcome.is_blocked()
             || case.outcome == Outcome::Unknown && !fix::evident_slips(case).is_empty()
             || case.cannot_roll_out();
@@ -89,7 +95,7 @@ impl Session {
     }
 
     fn offer(&self, world: &World, case: &Case, fix: &Fix, kubectl: Kubectl) -> Offer {
-        let mut revisions: Vec<_> = fix.changes.iter().map(Revision::of).collect();
+        let mut revisions: Vec<_> = fix.changes.iter().filter(|change| !matches!(&change.before, Some(Object::Pod(pod)) if pod.status.is_simulated && case.subject.kind != "Pod")).map(Revision::of).collect();
         revisions.retain(|revision| revision.before != revision.after);
         let (diff, in_place) = self.diff(&revisions);
         let shown =

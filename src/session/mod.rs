@@ -7,6 +7,7 @@ mod edit;
 mod files;
 mod fixes;
 mod sharing;
+mod simulation;
 
 use std::io::{
     Read, Seek, {self},
@@ -18,6 +19,7 @@ use files::Files;
 pub use files::{decode, is_manifest_file};
 use serde::{Deserialize, Serialize};
 pub use sharing::{LinkOptions, Opened, Shared, is_link, open_link};
+pub use simulation::{Each, Operation};
 
 use crate::explain::WhatIf;
 use crate::input::Reading;
@@ -47,6 +49,9 @@ pub struct Question {
     /// The titles of the fixes that a link's sender tried. The link holds the input from before them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tried: Vec<String>,
+    /// What to simulate, in place of explaining a pod.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub operation: Option<Operation>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,6 +97,19 @@ impl Session {
         self.changed_files().pass_over(name.into());
     }
 
+    /// The namespace of manifests that name none.
+    pub fn set_namespace(&mut self, namespace: &str) {
+        self.changed_files().intent.namespace = Some(crate::model::name(namespace));
+    }
+
+    /// Takes the files that `add` adds for a release.
+    pub fn add_release(&mut self, add: impl FnOnce(&mut Self)) {
+        let first = self.files.count();
+        add(self);
+        let files = self.changed_files();
+        files.intent.release.extend((first..files.count()).map(|file| file as u16));
+    }
+
     fn changed_files(&mut self) -> &mut Files {
         (self.reading, self.world) = (None, None);
         &mut self.files
@@ -110,7 +128,7 @@ impl Session {
     fn world(&mut self, question: &Question) -> Rc<World> {
         let reading = self.reading();
         let rules = Rules::of(version(&reading, question));
-        let is_complete = question.complete && reading.cluster.worst_unread().is_none();
+        let is_complete = question.complete && !reading.cluster.has_gaps();
         let cached = self.world.take().filter(|world| world.rules == rules && world.cluster.complete == is_complete);
         self.world.insert(cached.unwrap_or_else(|| build_world(&reading, rules, question.complete))).clone()
     }

@@ -114,6 +114,7 @@ impl Session {
         let (_, unchanged) = self.focus_case(&Question { what_if: Vec::new(), ..question.clone() })?;
         let (others, extent) = other_causes(&world, unchanged.subject);
         let question = Question {
+            complete: question.complete && (reading.cluster.uncollected.is_empty() || world.cluster.complete),
             extent: Some(extent).filter(|extent| extent.stuck > 1),
             pod: Some(case.subject.id.to_string()).filter(|id| !id.is_empty()),
             version: question.version.clone().or_else(|| Some(super::version(&reading, question).to_string())),

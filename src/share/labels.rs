@@ -127,9 +127,9 @@ pub(super) fn used_keys(world: &World, case: &Case, cluster: &Cluster) -> FxHash
     keys.extend(spreads.iter().map(|spread| spread.topology_key));
     if pod.volumes.iter().any(|volume| claim_name(pod, volume).is_some()) {
         // CSI drivers have zone labels of their own.
-let of_nodes = cluster.nodes.iter().flat_map(|node| &node.labels().pairs).map(|label| label.key);
-keys.extend(of_nodes.filter(|key| key.ends_with("/zone")));
-keys.extend([ZONE, REGION, BETA_ZONE, BETA_REGION, HOSTNAME].map(name).into_iter().filter(|key| {
+        let of_nodes = cluster.nodes.iter().flat_map(|node| &node.labels().pairs).map(|label| label.key);
+        keys.extend(of_nodes.filter(|key| key.ends_with("/zone")));
+        keys.extend([ZONE, REGION, BETA_ZONE, BETA_REGION, HOSTNAME].map(name).into_iter().filter(|key| {
             *key != HOSTNAME || case.attempt.columns.iter().any(|c| matches!(c.demand, Demand::VolumesToBind(_)))
         }));
     }

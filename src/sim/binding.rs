@@ -1,25 +1,22 @@
 //! Puts a pod on a node, with the volumes and devices that it takes there.
 
-use super::{Evaluation, State};
+use super::State;
 use crate::model::*;
 use crate::scheduler::filters::dynamic_resources::{
     Allocator, {self},
 };
 use crate::scheduler::filters::volume_binding::{bind, waiting_claims};
+use crate::scheduler::{Ask, Profile};
 
 impl State {
-    pub(super) fn bind(&mut self, position: usize, evaluation: Evaluation, node: usize) {
-        let (ask, host) = (evaluation.ask(), evaluation.world.node(node));
+    pub(super) fn bind(&mut self, position: usize, profile: &Profile, node: usize) {
+        let (ask, host) = (Ask { world: &self.world, pod: self.world.pod(position), profile }, self.world.node(node));
         let bound = bind(ask.world, &waiting_claims(ask), host).served;
         let bound: Vec<_> = bound.into_iter().filter_map(|(claim, volume)| Some((claim.clone(), volume?))).collect();
         let claims = dynamic_resources::claims(ask).into_iter().filter_map(|entry| entry.1);
         let claims: Vec<_> = claims.filter(|claim| claim.allocation.is_none()).collect();
         let devices = (!claims.is_empty()).then(|| Allocator::new(ask.world, claims).allocate(node).devices);
-        let node_name = Some(host.name());
-        // While the evaluation holds the world, a change would copy all of it.
-        let Evaluation { world, admitted, .. } = evaluation;
-        drop(world);
-        let mut pod = Pod { node_name, ..admitted.pod };
+        let mut pod = Pod { node_name: Some(host.name()), ..ask.pod.clone() };
         (pod.meta.live, pod.status.nominated_node) = (true, None);
         for (claim, volume) in bound {
             let Some(free) = self.world.cluster.storage.volumes.get(&volume).cloned() else { continue };

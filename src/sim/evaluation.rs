@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::model::*;
 use crate::scheduler::admission::{Admitted, admit};
 use crate::scheduler::{
-    Ask, Attempt, HiddenLimits, Profile, Unseen, World, {self},
+    Ask, Attempt, Profile, Unseen, World, {self},
 };
 
 /// One pod, admitted and tried on every node.
@@ -24,14 +24,11 @@ impl Evaluation {
         if pod.status.node_is_down && pod.awaits_node() {
             (admitted.pod.node_name, admitted.pod.status.phase) = (None, Phase::Pending);
         }
-        Self::of_admitted(world, admitted, HiddenLimits::Doubt)
-    }
 
-    pub(super) fn of_admitted(world: &Rc<World>, admitted: Admitted, limits: HiddenLimits) -> Self {
         let profile = Profile::serving(world, &admitted.pod);
         let (served, profile) = (profile.is_some(), profile.unwrap_or_else(|| Profile::standard(&world.rules)));
         let unseen: Vec<_> = admitted.unseen_runtime.map(Unseen::RuntimeClass).into_iter().collect();
-        let attempt = scheduler::attempt(Ask { world, pod: &admitted.pod, profile: &profile }, limits, &unseen);
+        let attempt = scheduler::attempt(Ask { world, pod: &admitted.pod, profile: &profile }, &unseen);
         Self { world: world.clone(), admitted, profile, served, attempt }
     }
 

@@ -3,12 +3,22 @@
 mod binding;
 pub mod controllers;
 mod evaluation;
+mod eviction;
 pub mod new_node;
+mod operation;
 mod order;
+mod queue;
+mod quotas;
+mod roster;
 mod run;
 mod state;
+mod timeline;
 
 pub use evaluation::Evaluation;
+pub use eviction::Guard;
+pub use operation::Operation;
 pub use order::Order;
+pub use roster::{Control, Entry, Roster};
 pub use run::{Fate, Run};
 pub use state::State;
+pub use timeline::{Happening, What};

@@ -1,7 +1,6 @@
 //! The one loop. Replicas, rollouts, spare room, new nodes and the check of a fix are questions put to it.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,10 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::controllers::{
     Act, Member, Set, View, {self},
 };
-use super::{Evaluation, Order, State};
-use crate::limits;
+use super::queue::Queue;
+use super::timeline::{Happening, What};
+use super::{Order, Roster, State};
 use crate::model::*;
-use crate::scheduler::admission::{Admitted, admit};
+use crate::scheduler::admission::admit;
 use crate::scheduler::{HiddenLimits, World};
 
 pub struct Run {
@@ -22,28 +22,34 @@ pub struct Run {
     /// The limit on effort was reached, so that some pods were never tried.
     pub is_cut_short: bool,
     pub hidden_limits: HiddenLimits,
-    order: Order,
+    /// `None` where nobody will read it.
+    pub timeline: Option<Vec<Happening>>,
+    /// Pods that a drain has yet to evict.
+    pub to_evict: BTreeSet<usize>,
+    /// With it, a pod that is disturbed wakes its owner, and so pods may be preempted.
+    pub(super) roster: Option<Rc<Roster>>,
+    pub(super) adopted: FxHashSet<usize>,
+    pub(super) order: Order,
     /// How many more times a pod may be tried on a node.
-    effort: usize,
-    set_of: FxHashMap<usize, usize>,
+    pub(super) effort: usize,
+    pub(super) set_of: FxHashMap<usize, usize>,
     /// The sets whose pods have changed since their controller last looked.
-    due: VecDeque<usize>,
-    queue: BinaryHeap<(i32, Reverse<usize>, usize)>,
-    queued: usize,
-    /// Pods that found no node, each with whether that is certain.
-    parked: Vec<(usize, bool)>,
-    /// Something has moved since they were tried.
-    has_moved: bool,
-    starting: FxHashSet<usize>,
-    waits: Vec<Wait>,
+    pub(super) due: VecDeque<usize>,
+    pub(super) queue: Queue,
+    /// Something has moved since parked pods and evictions were last tried.
+    pub(super) has_moved: bool,
+    pub(super) starting: FxHashSet<usize>,
+    pub(super) waits: Vec<Wait>,
 }
 
 /// What takes seconds, while controllers and the scheduler take milliseconds.
 #[derive(Clone, Copy)]
-enum Wait {
+pub(super) enum Wait {
     Start(usize),
     Stop(usize),
-    /// Parked pods are tried again.
+    /// Its toleration of a lost node runs out.
+    Expire(usize),
+    /// Parked pods and evictions are tried again.
     Backoff,
 }
 
@@ -57,8 +63,16 @@ pub enum Fate {
 
 impl Run {
     pub fn new(world: &Rc<World>, order: Order, effort: usize) -> Self {
+        Self::on(State::new(world), order, effort)
+    }
+
+    pub(super) fn on(state: State, order: Order, effort: usize) -> Self {
         Self {
-            state: State::new(world),
+            state,
+            timeline: None,
+            to_evict: BTreeSet::new(),
+            roster: None,
+            adopted: FxHashSet::default(),
             sets: Vec::new(),
             is_cut_short: false,
             hidden_limits: HiddenLimits::Doubt,
@@ -66,9 +80,7 @@ impl Run {
             effort,
             set_of: FxHashMap::default(),
             due: VecDeque::new(),
-            queue: BinaryHeap::new(),
-            queued: 0,
-            parked: Vec::new(),
+            queue: Queue::default(),
             has_moved: false,
             starting: FxHashSet::default(),
             waits: Vec::new(),
@@ -77,7 +89,12 @@ impl Run {
 
     /// Sets a workload's controller to work, and returns the position of its set.
     pub fn manage(&mut self, workload: &Rc<Workload>) -> usize {
-        let (position, mut set) = (self.sets.len(), Set::new(&self.state.world, workload));
+        self.state.count_new_quotas();
+        self.add_set(Set::new(&self.state.world, workload))
+    }
+
+    pub(super) fn add_set(&mut self, mut set: Set) -> usize {
+        let position = self.sets.len();
         // Those that wait are made again, since they may be from an earlier template.
         let world = &self.state.world;
         let waiting: Vec<_> = set.members.extract_if(.., |own| !world.pod(own.pod).is_placed()).collect();
@@ -85,7 +102,8 @@ impl Run {
             set.members.iter().map(|own| own.pod).filter(|&pod| world.pod(pod).status.node_is_down).collect();
         self.set_of.extend(set.members.iter().map(|member| (member.pod, position)));
         self.sets.push(set);
-        waiting.into_iter().map(|member| member.pod).chain(doomed).for_each(|pod| self.delete(pod));
+        waiting.into_iter().for_each(|member| self.remove(member.pod));
+        doomed.into_iter().for_each(|pod| self.delete(pod, What::Lost));
         self.wake(position);
         position
     }
@@ -101,8 +119,8 @@ impl Run {
         if self.state.world.is_seated(position) {
             return Fate::Placed;
         }
-        let is_certain = self.parked.pop_if(|own| own.0 == position).is_some_and(|own| own.1);
-        self.queue.clear();
+        let is_certain = self.queue.parked.pop_if(|own| own.0 == position).is_some_and(|own| own.1);
+        self.queue.waiting.clear();
         self.state.undo_to(mark);
         if is_certain { Fate::Stuck } else { Fate::Undecided }
     }
@@ -110,8 +128,8 @@ impl Run {
     /// Runs until nothing moves.
     pub fn settle(&mut self) {
         while !self.is_cut_short {
-            let schedules = !self.queue.is_empty() && (self.due.is_empty() || self.order.pick(2) == 0);
-            if let Some((.., pod)) = schedules.then(|| self.queue.pop()).flatten() {
+            let schedules = !self.queue.waiting.is_empty() && (self.due.is_empty() || self.order.pick(2) == 0);
+            if let Some((.., pod)) = schedules.then(|| self.queue.waiting.pop()).flatten() {
                 self.schedule(pod);
             } else if matches!(self.order, Order::First)
                 && !self.waits.is_empty()
@@ -136,6 +154,7 @@ impl Run {
                     self.wake_owner(pod);
                 }
                 Wait::Stop(pod) => self.remove(pod),
+                Wait::Expire(pod) => self.delete(pod, What::Lost),
                 Wait::Backoff => self.retry(),
             }
         }
@@ -143,7 +162,8 @@ impl Run {
 
     fn retry(&mut self) {
         self.has_moved = false;
-        let mut parked = std::mem::take(&mut self.parked);
+        self.evict_some();
+        let mut parked = std::mem::take(&mut self.queue.parked);
         self.order.shuffle(&mut parked);
         parked.into_iter().for_each(|(pod, _)| self.enqueue(pod));
         (0..self.sets.len())
@@ -154,13 +174,13 @@ impl Run {
     }
 
     /// Notes that what was stuck may not be any more.
-    fn moved(&mut self) {
+    pub(super) fn moved(&mut self) {
         if !std::mem::replace(&mut self.has_moved, true) {
             self.waits.push(Wait::Backoff);
         }
     }
 
-    fn wake(&mut self, set: usize) {
+    pub(super) fn wake(&mut self, set: usize) {
         if !std::mem::replace(&mut self.sets[set].is_due, true) {
             if self.sets[set].has_acted { self.due.push_front(set) } else { self.due.push_back(set) }
         }
@@ -179,11 +199,11 @@ impl Run {
         (set.is_due, set.has_acted, set.refused) = (false, true, None);
         for act in controllers::sync(set, &view, &mut self.order) {
             match act {
-                Act::Delete(pod) => self.delete(pod),
+                Act::Delete(pod) => self.delete(pod, What::Deleted),
                 Act::Create { .. } if self.sets[position].refused.is_some() => {}
                 Act::Create { pod, is_current, slot } => {
                     let set = &mut self.sets[position];
-                    if is_current && set.first.is_none() {
+                    if is_current && set.first.is_none() && self.roster.is_none() {
                         set.first = Some((self.state.world.clone(), pod.clone()));
                     }
                     match self.create(&pod) {
@@ -196,7 +216,14 @@ impl Run {
                                 written: Some(pod),
                             });
                         }
-                        Err(_) => self.sets[position].refused = Some(pod),
+                        Err(_) => {
+                            let is_news = !std::mem::replace(&mut self.sets[position].was_refused, true);
+                            self.timeline
+                                .iter_mut()
+                                .filter(|_| is_news)
+                                .for_each(|all| all.push(Happening { what: What::Refused, pod: pod.id(), node: None }));
+                            self.sets[position].refused = Some(pod);
+                        }
                     }
                 }
             }
@@ -209,7 +236,7 @@ impl Run {
             (Some(_), _) => return Err(Fate::Stuck),
             (_, Some(_)) => return Err(Fate::Undecided),
             _ if pod.meta.live => {}
-            _ => self.state.count_against_quotas(&admitted.pod, true),
+            _ => self.state.charge(&admitted.pod),
         }
         let is_pinned = admitted.pod.node_name.is_some() && !pod.status.node_is_down;
         let status = PodStatus {
@@ -227,53 +254,70 @@ impl Run {
         Ok(position)
     }
 
-    fn enqueue(&mut self, pod: usize) {
-        self.queued += 1;
-        self.queue.push((self.state.world.pod(pod).priority.unwrap_or(0), Reverse(self.queued), pod));
-    }
-
-    fn schedule(&mut self, position: usize) {
-        let world = &self.state.world;
-        if world.pod(position).is_placed() {
-            return;
+    pub(super) fn start(&mut self, pod: usize) {
+        self.record(What::Placed, pod);
+        // An operation can make very many pods, and only those that are stuck are looked at again.
+        if let Some(&set) = self.set_of.get(&pod).filter(|_| self.roster.is_some()) {
+            self.sets[set]
+                .members
+                .iter_mut()
+                .rfind(|own| own.pod == pod)
+                .into_iter()
+                .for_each(|own| own.written = None);
         }
-        let Some(left) = self.effort.checked_sub(world.node_count().max(limits::EFFORT_A_POD)) else {
-            self.is_cut_short = true;
-            return;
-        };
-        self.effort = left;
-        let evaluation = Evaluation::of_admitted(world, Admitted::as_it_is(world.pod(position)), self.hidden_limits);
-        let landings = evaluation.landings();
-        match landings.get(self.order.pick(landings.len())) {
-            Some(&node) => {
-                self.state.bind(position, evaluation, node);
-                self.start(position);
-            }
-            None => self.parked.push((position, evaluation.attempt.fit().is_no())),
-        }
-    }
-
-    fn start(&mut self, pod: usize) {
         self.starting.insert(pod);
         self.waits.push(Wait::Start(pod));
         self.moved();
     }
 
     /// A running pod takes a while to stop. On a node that is down, it never does.
-    fn delete(&mut self, pod: usize) {
+    pub(super) fn delete(&mut self, pod: usize, what: What) {
+        if self.state.world.pod(pod).meta.deleting {
+            return;
+        }
+        self.adopt_owner(pod);
+        self.record(what, pod);
         let world = &self.state.world;
         let Some(host) = world.host(pod).filter(|_| world.is_seated(pod)) else { return self.remove(pod) };
         if world.node(host).outage().is_none() {
             self.waits.push(Wait::Stop(pod));
         }
+        let has_empty_dir = world.pod(pod).has_empty_dir && what != What::Deleted;
         self.state.edit_pod(pod, |own| own.meta.deleting = true);
+        if let Some(&set) = self.set_of.get(&pod) {
+            self.sets[set].preempted += usize::from(what == What::Preempted);
+            self.sets[set].emptied += usize::from(has_empty_dir);
+        }
+        self.note_loss(pod);
         self.wake_owner(pod);
         self.moved();
     }
 
+    /// Notes whether the pod's workload is left with none that is ready.
+    pub(super) fn note_loss(&mut self, pod: usize) {
+        if let Some(&set) = self.set_of.get(&pod).filter(|_| self.roster.is_some()) {
+            let is_down = self.ready_pods(set).next().is_none();
+            self.sets[set].was_down |= is_down;
+        }
+    }
+
+    pub(super) fn record(&mut self, what: What, position: usize) {
+        let pod = self.state.world.pod(position);
+        self.timeline.iter_mut().for_each(|all| all.push(Happening { what, pod: pod.id(), node: pod.node_name }));
+    }
+
+    pub fn ready_pods(&self, set: usize) -> impl Iterator<Item = &Member> {
+        self.sets[set].members.iter().filter(|member| self.is_ready(member.pod))
+    }
+
+    /// The pods that found no node, each with whether that is certain.
+    pub fn parked(&self) -> FxHashMap<usize, bool> {
+        self.queue.parked.iter().copied().collect()
+    }
+
     fn remove(&mut self, position: usize) {
         self.state.withdraw(position);
-        self.parked.retain(|own| own.0 != position);
+        self.queue.parked.retain(|own| own.0 != position);
         self.wake_owner(position);
         if let Some(set) = self.set_of.remove(&position) {
             self.sets[set].members.retain(|member| member.pod != position);
@@ -284,8 +328,8 @@ impl Run {
     /// The world as a set's first stuck pod finds it, with that pod as it was written.
     pub fn stuck(&self, set: usize) -> Option<(Rc<World>, Rc<Pod>)> {
         let (set, mut state) = (&self.sets[set], State::new(&self.state.world));
-        let is_parked: FxHashSet<_> = self.parked.iter().map(|own| own.0).collect();
-        let waiting: Vec<_> = set.members.iter().filter(|member| is_parked.contains(&member.pod)).collect();
+        let parked = self.parked();
+        let waiting: Vec<_> = set.members.iter().filter(|member| parked.contains_key(&member.pod)).collect();
         let first = waiting.iter().min_by_key(|member| !member.is_current).and_then(|member| member.written.clone());
         let pod = first.or(set.refused.clone())?;
         waiting.iter().for_each(|member| state.withdraw(member.pod));

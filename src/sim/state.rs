@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use crate::model::*;
 use crate::scheduler::World;
-use crate::scheduler::admission::recounted;
 
 /// Pods keep their positions: one that is deleted leaves a blank, finished pod behind.
 #[derive(Clone)]
@@ -14,6 +13,8 @@ pub struct State {
     pub world: Rc<World>,
     /// Each change, with the position of its pod.
     log: Vec<(Change, usize)>,
+    /// The pods from this position on were added since the last mark, so their earlier forms are of no use.
+    fresh: usize,
 }
 
 /// A point that a state can go back to.
@@ -30,7 +31,7 @@ thread_local! {
 
 impl State {
     pub fn new(world: &Rc<World>) -> Self {
-        Self { world: world.clone(), log: Vec::new() }
+        Self { world: world.clone(), log: Vec::new(), fresh: world.cluster.pods.len() }
     }
 
     /// What the cluster said was about the input as it was.
@@ -62,9 +63,15 @@ impl State {
     }
 
     pub fn put_pod(&mut self, position: usize, pod: Pod) {
-        let pod = Rc::new(pod);
-        let before = Rc::make_mut(&mut self.world).set_pod(position, Some(pod.clone())).map(Object::Pod);
-        self.log.push((Change { target: Target::Pod(pod.id()), before, after: Some(Object::Pod(pod)) }, position));
+        self.set_pod(position, pod.id(), Rc::new(pod));
+    }
+
+    /// The log does not hold what a pod has become, which the world does.
+    fn set_pod(&mut self, position: usize, id: Id, pod: Rc<Pod>) {
+        let before = Rc::make_mut(&mut self.world).set_pod(position, Some(pod)).map(Object::Pod);
+        if before.is_none() || position < self.fresh {
+            self.log.push((Change { target: Target::Pod(id), before, after: None }, position));
+        }
     }
 
     pub fn edit_pod(&mut self, position: usize, edit: impl FnOnce(&mut Pod)) {
@@ -74,21 +81,7 @@ impl State {
     }
 
     pub fn delete_pod(&mut self, position: usize) {
-        let target = Target::Pod(self.world.pod(position).id());
-        let before = Rc::make_mut(&mut self.world).set_pod(position, Some(DELETED.with(Rc::clone))).map(Object::Pod);
-        self.log.push((Change { target, before, after: None }, position));
-    }
-
-    /// Deletes a pod, and gives back the quota that it used.
-    pub fn withdraw(&mut self, position: usize) {
-        self.count_against_quotas(&self.world.cluster.pods[position].clone(), false);
-        self.delete_pod(position);
-    }
-
-    pub(super) fn count_against_quotas(&mut self, pod: &Pod, is_added: bool) {
-        for quota in recounted(&self.world.cluster.policies, pod, is_added) {
-            self.put(Target::Quota(quota.meta.id), Object::Quota(quota.into()));
-        }
+        self.set_pod(position, self.world.pod(position).id(), DELETED.with(Rc::clone));
     }
 
     fn set(&mut self, target: Target, object: Option<Object>) -> Option<Object> {
@@ -100,7 +93,8 @@ impl State {
         }
     }
 
-    pub fn mark(&self) -> Mark {
+    pub fn mark(&mut self) -> Mark {
+        self.fresh = self.world.cluster.pods.len();
         Mark(self.log.len())
     }
 
@@ -120,9 +114,15 @@ impl State {
     pub fn changes(&self) -> Vec<Change> {
         let (mut net, mut places) = (Vec::<Change>::new(), FxHashMap::default());
         for (change, position) in &self.log {
+            let after = match change.target {
+                Target::Pod(_) => Some(self.world.cluster.pods[*position].clone())
+                    .filter(|pod| !DELETED.with(|gone| Rc::ptr_eq(gone, pod)))
+                    .map(Object::Pod),
+                _ => change.after.clone(),
+            };
             match *places.entry((change.target, position)).or_insert(net.len()) {
-                known if known < net.len() => net[known].after = change.after.clone(),
-                _ => net.push(change.clone()),
+                known if known < net.len() => net[known].after = after,
+                _ => net.push(Change { after, ..change.clone() }),
             }
         }
         net.retain(|change| change.before != change.after);

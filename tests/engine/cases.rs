@@ -13,7 +13,7 @@ use crate::support::*;
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Case {
-    input: String,
+    input: Option<String>,
     flags: Vec<String>,
     files: BTreeMap<String, String>,
     pack: Option<String>,
@@ -62,8 +62,13 @@ impl Case {
             });
             podfit_in(
                 folder,
-                &[verb].into_iter().chain(own).chain(extra.iter().copied()).collect::<Vec<_>>(),
-                &self.input,
+                &[verb]
+                    .into_iter()
+                    .chain(self.input.as_ref().map(|_| "-"))
+                    .chain(own)
+                    .chain(extra.iter().copied())
+                    .collect::<Vec<_>>(),
+                self.input.as_deref().unwrap_or_default(),
             )
         };
         let ((status, answer, _), report) =

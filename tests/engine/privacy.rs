@@ -66,7 +66,7 @@ fn marked(kept: &[String], seed: u64) -> Vec<(String, String, Question)> {
             .map(|document| Value::deserialize(document).ok().filter(|own| own["kind"].is_string()));
         let mut objects: Vec<_> = documents.collect::<Option<_>>()?;
         let is_public = |object: &&mut Value| object["kind"] == "CSIDriver" || object["kind"] == "DeviceClass";
-objects.iter_mut().filter(|object| !is_public(object)).for_each(|object| plant(object, ".", kept, &mut rng));
+        objects.iter_mut().filter(|object| !is_public(object)).for_each(|object| plant(object, ".", kept, &mut rng));
         Some((
             name,
             objects.iter().map(|object| serde_yaml::to_string(object).unwrap()).collect::<Vec<_>>().join("---\n"),

@@ -16,12 +16,16 @@ pub fn load(inputs: &[PathBuf]) -> Result<(Session, Question), String> {
     let link = if let [only] = inputs { only.to_str().and_then(open_link) } else { None };
     let paths = inputs.iter().map(PathBuf::as_path).chain(inputs.is_empty().then_some(Path::new("-")));
     for path in paths.filter(|_| link.is_none()) {
-        if path.is_dir() { add_folder(&mut session, path) } else { add(&mut session, path, false) }
+        add_path(&mut session, path);
     }
     match link.or_else(|| open_link(session.only_text()?)).transpose()? {
         Some(opened) => Ok((Session::from_text(&opened.text), opened.question)),
         None => Ok((session, Question::default())),
     }
+}
+
+pub fn add_path(session: &mut Session, path: &Path) {
+    if path.is_dir() { add_folder(session, path) } else { add(session, path, false) }
 }
 
 pub fn add(session: &mut Session, path: &Path, editable: bool) {

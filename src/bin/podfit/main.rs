@@ -2,6 +2,7 @@
 
 mod args;
 mod input;
+mod simulate;
 
 use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
 use std::path::{Path, PathBuf};
@@ -53,14 +54,13 @@ fn run(command: Command) -> Result<(String, Status), String> {
                 }
                 () if markdown => share(&mut session, &report, &question, &sharing)?.markdown,
                 () if reply => share(&mut session, &report, &question, &sharing)?.reply,
-                () => report.to_text(
-                    stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
-                ),
+                () => report.to_text(wants_colour()),
             };
             // Freeing a large cluster piece by piece takes longer than exiting does.
             std::mem::forget(session);
             Ok((output, report.status))
         }
+        Command::Simulate(arguments) => simulate::run(arguments),
         Command::Fix { input, pick, options } => fix(input.as_deref().unwrap_or(Path::new("-")), pick.into(), options),
         Command::Share { inputs, options, sharing } => {
             let (mut session, question) = ask(&inputs, options)?;
@@ -86,14 +86,16 @@ fn run(command: Command) -> Result<(String, Status), String> {
 fn question(options: Options, linked: Question) -> Question {
     Question {
         pod: options.pod.or(linked.pod),
-        version: options.kube_version.or(linked.version),
+        version: options.reading.kube_version.or(linked.version),
         complete: options.complete || linked.complete,
         ..linked
     }
 }
 
 fn ask(inputs: &[PathBuf], options: Options) -> Result<(Session, Question), String> {
-    input::load(inputs).map(|(session, linked)| (session, question(options, linked)))
+    let (mut session, linked) = input::load(inputs)?;
+    options.reading.namespace.iter().for_each(|namespace| session.set_namespace(namespace));
+    Ok((session, question(options, linked)))
 }
 
 /// Fails if the report has nothing to show.
@@ -135,7 +137,9 @@ fn share(session: &mut Session, report: &Report, question: &Question, sharing: &
 }
 
 fn fix(path: &Path, pick: usize, options: Options) -> Result<(String, Status), String> {
-    let (mut session, question) = (Session::default(), question(options, Question::default()));
+    let mut session = Session::default();
+    options.reading.namespace.iter().for_each(|namespace| session.set_namespace(namespace));
+    let question = question(options, Question::default());
     input::add(&mut session, path, true);
     let report = session.explain(&question);
     check(&report, &question)?;
@@ -151,4 +155,8 @@ fn fix(path: &Path, pick: usize, options: Options) -> Result<(String, Status), S
         format!("there is no fix {pick}: {} {}, and {} were found", first.name(), first.verdict, first.fixes.len())
     })?;
     Ok((fixed, Status::Fine))
+}
+
+fn wants_colour() -> bool {
+    stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }

@@ -28,6 +28,18 @@ impl Draft {
         examine(&self.state.world, &self.subject)
     }
 
+    /// If the subject is a pod whose template has changed: its workload, as the controller rolls that out.
+    pub fn examine_rollout(&self) -> Option<Case> {
+        let workload = self.subject.workload(self.cluster()).filter(|_| self.subject.kind == "Pod")?;
+        let is_changed = |change: &Change| matches!(&change.before, Some(Object::Workload(old)) if old.template != workload.template);
+        self.state.changes().iter().any(is_changed).then_some(())?;
+        let mut state = self.state.clone();
+        state.put_workload(Workload { is_new_revision: true, ..workload.clone() });
+        let subject =
+            Subject::find(&state.world.cluster, |id, kind| (id, kind) == (workload.meta.id, workload.kind_name()))?;
+        Some(examine(&state.world, &subject))
+    }
+
     /// Changes the subject, and the template that its replacement will be made from.
     pub fn pod(&mut self, change: impl Fn(&mut Pod)) {
         let is_pod = self.subject.kind == "Pod";

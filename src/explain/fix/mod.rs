@@ -43,6 +43,8 @@ pub struct Fix {
     pub changes: Vec<Change>,
     /// The subject, examined again.
     pub result: Case,
+    /// The pod would fit, but the rollout of its changed template would not finish.
+    pub stalls_rollout: bool,
 }
 
 impl Fix {
@@ -54,7 +56,7 @@ impl Fix {
     fn is_straightforward(&self) -> bool {
         let is_mild = |remedy: &Remedy| remedy.disturbance < disturbs::DRASTIC;
         let is_small = self.remedies.len() == 1 || self.remedies.len() == 2 && self.remedies.iter().all(is_mild);
-        is_small && self.result.shortfall().is_none()
+        is_small && !self.stalls_rollout && self.result.shortfall().is_none()
     }
 
     /// This only lowers a request, and the other lowers it as far and changes more besides.
@@ -110,7 +112,7 @@ pub fn search(world: &Rc<World>, case: &Case) -> (Vec<Fix>, bool) {
 
 /// Applies the remedies, and then one for each obstacle that they uncover, until nothing blocks the pod.
 fn follow(mut draft: Draft, mut step: Vec<Remedy>, trials: &mut usize) -> Option<Fix> {
-    let mut remedies = Vec::<Remedy>::new();
+    let (mut remedies, mut stalling) = (Vec::<Remedy>::new(), None);
     for _ in 0..MOST_ROUNDS {
         for mut remedy in step {
             (remedy.apply)(&mut draft);
@@ -121,12 +123,38 @@ fn follow(mut draft: Draft, mut step: Vec<Remedy>, trials: &mut usize) -> Option
         let result = draft.examine();
         *trials +=
             1 + result.placement.as_ref().map_or(0, |placement| placement.added.len()) / limits::REPLICAS_A_TRIAL;
-        if !result.outcome.is_blocked() {
-            return Some(Fix { remedies, changes: draft.state.changes(), result });
-        }
-        step = candidates(&result).into_iter().find(|step| step.iter().all(|new| !remedies.contains(new)))?;
+        let next =
+            |case: &Case| candidates(case).into_iter().find(|step| step.iter().all(|new| !remedies.contains(new)));
+        let obstacle = if result.outcome.is_blocked() {
+            next(&result)
+        } else if result.attempt.fits.iter().enumerate().all(|(node, fit)| fit.is_no() || has_its_daemon(&result, node))
+            && result.pod().is_daemon()
+        {
+            None
+        } else {
+            let rollout =
+                draft.examine_rollout().filter(|rollout| rollout.outcome.is_blocked() && result.shortfall().is_none());
+            let fix = Fix {
+                remedies: remedies.clone(),
+                changes: draft.state.changes(),
+                result,
+                stalls_rollout: rollout.is_some(),
+            };
+            let Some(rollout) = rollout else { return Some(fix) };
+            stalling.get_or_insert(fix);
+            next(&rollout)
+        };
+        let Some(more) = obstacle else { break };
+        step = more;
     }
-    None
+    stalling
+}
+
+/// Where a DaemonSet's pod does not show its node, that is at least none that has such a pod already.
+fn has_its_daemon(case: &Case, node: usize) -> bool {
+    let pod = case.pod();
+    let is_sibling = |&other: &usize| pod.shares_owner(case.world.pod(other));
+    pod.is_daemon() && !pod.shown.has(Aspect::NodeAffinity) && case.world.loads[node].pods.iter().any(is_sibling)
 }
 
 /// A live pod has passed admission, but the one that replaces it must pass again.
@@ -136,7 +164,11 @@ fn would_be_admitted(before: &Case, after: &Case) -> bool {
 
 fn shortlist(fixes: &mut Vec<Fix>) {
     fixes.sort_by_cached_key(|fix| {
-        (fix.result.outcome != Outcome::Schedulable, fix.result.shortfall().is_some(), disturbance(&fix.remedies))
+        (
+            fix.result.outcome != Outcome::Schedulable,
+            fix.stalls_rollout || fix.result.shortfall().is_some(),
+            disturbance(&fix.remedies),
+        )
     });
     if fixes.first().is_some_and(|best| best.result.shortfall().is_none()) {
         let best = fixes.remove(0);
@@ -196,7 +228,7 @@ fn targets(case: &Case) -> Vec<usize> {
         }
         _ => case.attempt.fits[node].is_no(),
     };
-    for node in nearest_nodes(case).into_iter().filter(|&node| is_relevant(node)) {
+    for node in nearest_nodes(case).into_iter().filter(|&node| is_relevant(node) && !has_its_daemon(case, node)) {
         if targets.len() < MOST_TARGETS && targets.iter().all(|&known| !case.fail_alike(known, node)) {
             targets.push(node);
         }

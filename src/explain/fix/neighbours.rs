@@ -15,10 +15,7 @@ const MOST_EVICTED: usize = 4;
 /// Not a pod that would come back to the same node, that the cluster relies on, or that a budget protects.
 pub fn may_move(world: &World, position: usize) -> bool {
     let pod = world.pod(position);
-    let protects = |budget: &Budget| {
-        let selects = budget.selector.as_ref().is_some_and(|selector| !selector.matches(pod.labels()).is_no());
-        budget.meta.id.namespace == pod.id().namespace && selects && budget.disruptions_allowed < 1
-    };
+    let protects = |budget: &Budget| budget.covers(pod) && budget.disruptions_allowed < 1;
     !pod.belongs_to_node() && !pod.is_of_the_system() && !world.cluster.policies.budgets.iter().any(protects)
 }
 

@@ -37,6 +37,7 @@ pub enum Step {
         id: Id,
         specs: Specs,
         keeps_selector: bool,
+        labels: Vec<Label>,
     },
     /// Only if it still has no node.
     DeleteWaiting(Id),
@@ -56,6 +57,8 @@ pub enum Hindrance {
     Partition(u32),
     Injected(Name),
     NotInTemplate,
+    /// Neither the template nor the namespace is shown, and either may be where a selector comes from.
+    MayBeImposed,
     /// A patch could overwrite what the input does not show.
     FieldsNotShown,
     /// It cannot be changed in place, and making it again could lose work or data.
@@ -125,7 +128,11 @@ impl Plan {
             );
             let restarts =
                 rolls && !fix.actions().all(Action::readmits) && !workload.is_some_and(|own| own.strategy.on_delete);
-            plan.restarts = if restarts { twins::running(case).count() } else { 0 };
+            plan.restarts = if restarts {
+                twins::running(case).count().max(workload.map_or(0, |own| running_pods(cluster, own)))
+            } else {
+                0
+            };
             plan.add_pod(case, fix, made_by, own, template);
         }
         plan
@@ -152,6 +159,10 @@ impl Plan {
                 return Err(Hindrance::RunningPods);
             }
             (Some(Object::Quota(quota)), _) => exists(&quota.meta)?,
+            // A patch replaces its whole list, which only a manifest shows as it is.
+            (Some(Object::LimitRange(range)), _) if range.meta.form != Form::Manifest => {
+                return Err(Hindrance::FieldsNotShown);
+            }
             (Some(Object::LimitRange(range)), _) => exists(&range.meta)?,
             (Some(Object::Namespace(space)), _) if !space.meta.live => return Err(Hindrance::NotApplied),
             (Some(Object::Namespace(_)), _) => {}
@@ -280,10 +291,12 @@ impl Plan {
         match kind {
             _ if case.pod().is_of_the_system() => return Err(Hindrance::OfTheSystem),
             Job => {
-                let job = shown.filter(|job| !job.has_progress && running == 0 && !has_own_volumes(&own[0]));
-                return job
-                    .map(|job| vec![Step::RecreateJob { id, specs, keeps_selector: job.manual_selector }])
-                    .ok_or(Hindrance::Immutable("Job"));
+                let job = shown
+                    .filter(|job| !job.has_progress && running == 0 && !has_own_volumes(&own[0]))
+                    .ok_or(Hindrance::Immutable("Job"))?;
+                let generated = Label { key: name("job-name"), value: id.name, at: Place::default() };
+                let labels = if job.manual_selector { job.template.labels().pairs.clone() } else { vec![generated] };
+                return Ok(vec![Step::RecreateJob { id, specs, keeps_selector: job.manual_selector, labels }]);
             }
             CronJob if is_pod => return Err(Hindrance::Immutable("Job")),
             Deployment if shown.is_some_and(|own| own.paused) => return Err(Hindrance::Paused),
@@ -296,6 +309,12 @@ impl Plan {
             _ => {}
         }
 
+        if shown.is_none()
+            && own[0].node_selector != own[1].node_selector
+            && !case.world.cluster.namespaces.contains_key(&id.namespace)
+        {
+            self.hinder(Hindrance::MayBeImposed);
+        }
         let replaces_stuck_pods = kind == Deployment
             || kind == DaemonSet && shown.is_some_and(|own| own.meta.form == Form::Manifest) && !strategy.on_delete;
         let deletions = waiting.iter().filter(|_| !replaces_stuck_pods).copied().map(Step::DeleteWaiting);
@@ -346,4 +365,12 @@ fn is_patchable([before, after]: &[Pod; 2], form: Form) -> Result<(), Hindrance>
         // The containers name these claims too, in a field that the model does not hold.
         || before.device_claims != after.device_claims;
     if cannot { Err(Hindrance::FieldsNotShown) } else { Ok(()) }
+}
+
+fn running_pods(cluster: &Cluster, workload: &Workload) -> usize {
+    cluster
+        .pods
+        .iter()
+        .filter(|pod| pod.node_name.is_some() && pod.status.phase != Phase::Finished && workload.owns(pod))
+        .count()
 }

@@ -8,11 +8,11 @@ use crate::model::*;
 
 /// That node alone, and also one like it for each replica that waits.
 pub fn uncordon(case: &Case, node: usize) -> Vec<Remedy> {
-    if case.world.node(node).meta.deleting {
+    let is_gone = |node: usize| case.world.node(node).meta.deleting || case.world.node(node).is_retired;
+    if is_gone(node) {
         return Vec::new();
     }
-    let is_alike =
-        |other: &usize| *other != node && !case.world.node(*other).meta.deleting && case.fail_alike(*other, node);
+    let is_alike = |other: &usize| *other != node && !is_gone(*other) && case.fail_alike(*other, node);
     let waiting = case.still_to_place();
     let all = [node].into_iter().chain((0..case.world.node_count()).filter(is_alike)).take(waiting);
     let all: Vec<_> = all.map(|node| case.world.node(node).name()).collect();
@@ -75,6 +75,7 @@ pub fn remedies(case: &Case, taint: Taint, position: usize) -> Vec<Remedy> {
         })
     };
     match taint.purpose() {
+        _ if case.world.node(position).is_retired => Vec::new(),
         Purpose::Cordon => uncordon(case, position),
         Purpose::Reserved if let Some(correction) = respell(case, taint) => vec![correction],
         Purpose::Reserved if wastes_device => {

@@ -11,11 +11,8 @@ use crate::model::*;
 use crate::quote::code;
 
 pub fn merge(found: Found, notes: &Notes, guesses: &mut Vec<String>) -> Cluster {
-    let Found { mut cluster, mut claims, mut volumes, custom_templates, mentioned_namespaces, .. } = found;
-    // In a dump, the pods that an operator made are there to speak for themselves.
-    if !cluster.is_dump() {
-        cluster.pods.extend(custom_templates);
-    }
+    let Found { mut cluster, mut claims, mut volumes, mentioned_namespaces, .. } = found;
+
     let stored = claims.iter().map(|claim| claim.meta.id).chain(volumes.iter().filter_map(|volume| volume.claim));
     let quotas = cluster.policies.quotas.iter().map(|quota| quota.meta.id);
     let stored = stored
@@ -34,6 +31,8 @@ pub fn merge(found: Found, notes: &Notes, guesses: &mut Vec<String>) -> Cluster 
             meta.id.namespace = home;
         }
     }
+    super::apply::meet_live_objects(&mut cluster);
+    let policies = &mut cluster.policies;
     cluster.pods = fold(cluster.pods, |pod| &pod.meta, notes, |kept, other| add_pod(Rc::make_mut(kept), &other, notes));
     cluster.nodes =
         fold(cluster.nodes, |node| &node.meta, notes, |kept, other| add_node(Rc::make_mut(kept), &other, notes));

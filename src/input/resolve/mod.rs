@@ -1,5 +1,6 @@
 //! Joins what the readers found into one cluster.
 
+mod apply;
 mod merge;
 mod nodes;
 mod pieces;
@@ -7,6 +8,8 @@ mod present;
 mod storage;
 
 use std::collections::BTreeMap;
+
+pub use apply::Intent;
 
 use super::notes::Note;
 use super::sightings::{Region, Sightings};
@@ -33,7 +36,7 @@ impl Reading {
     }
 }
 
-pub fn resolve(sightings: Sightings) -> Reading {
+pub fn resolve(sightings: Sightings, intent: &Intent) -> Reading {
     let Sightings { mut found, notes, regions, unneeded, events_are_history, mentioned_pod, invocations, .. } =
         sightings;
     if events_are_history {
@@ -41,7 +44,11 @@ pub fn resolve(sightings: Sightings) -> Reading {
     }
     let mut guesses = Vec::new();
     let listings = std::mem::take(&mut found.pod_listings);
+    apply::add_custom(&mut found, &notes);
+    intent.mark(&mut found);
+    let bounds = std::mem::take(&mut found.replica_bounds);
     let mut cluster = merge::merge(found, &notes, &mut guesses);
+    apply::bound_replicas(&mut cluster, bounds);
     present::drop_history(&mut cluster, &listings);
     present::mark_pods_on_dead_nodes(&mut cluster);
     pieces::attach(&mut cluster, mentioned_pod, &notes, &mut guesses);

@@ -5,6 +5,7 @@ mod jsonpath;
 mod list;
 mod paste;
 mod typos;
+mod uncollected;
 
 use list::List;
 use paste::Scanner;
@@ -64,6 +65,7 @@ impl Blocks {
     fn take(&mut self, block: Block, at: Place) {
         let Self { into, scanner, list, implied } = self;
         if let Block::Text(text) | Block::Item { text, .. } = block {
+            uncollected::note(text, at, into);
             into.events_are_history |= memchr::memmem::find(text.as_bytes(), EDITED_MARK.as_bytes()).is_some();
         }
         match block {

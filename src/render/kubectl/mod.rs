@@ -76,12 +76,18 @@ impl Kubectl<'_> {
             Step::RecreatePod(id, specs) => {
                 return self.recreated("pod", *id, HAS_NO_NODE, specs, |spec| json!({ "spec": spec }));
             }
-            Step::RecreateJob { id, specs, keeps_selector } => {
+            Step::RecreateJob { id, specs, keeps_selector, labels } => {
                 let generated = json!({"labels": {"controller-uid": null, "batch.kubernetes.io/controller-uid": null, "job-name": null, "batch.kubernetes.io/job-name": null}});
-                return self.recreated("job", *id, "status.successful=0", specs, |spec| match keeps_selector {
+                let selector = shell(labels.iter().map(Label::to_string).collect::<Vec<_>>().join(","));
+                let placed = format!(
+                    "placed=$({} get pod -l {selector} --field-selector 'spec.nodeName!=' -o name) && test -z \"$placed\"",
+                    self.within(id.namespace)
+                );
+                let recreated = self.recreated("job", *id, "status.successful=0", specs, |spec| match keeps_selector {
                     true => json!({"spec": {"template": {"spec": spec}}}),
                     false => json!({"metadata": generated, "spec": {"selector": null, "template": {"metadata": generated, "spec": spec}}}),
                 });
+                return [vec![placed], recreated].concat();
             }
             Step::DeleteWaiting(pod) => self.provided("delete", "pod", *pod, HAS_NO_NODE),
         }]

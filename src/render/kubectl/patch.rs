@@ -56,10 +56,9 @@ pub fn for_tolerations(path: &str, before: &Pod, after: &Pod, surely_has_list: b
     let items = |pod: &Pod| tolerations(&pod.tolerations).as_array().cloned().unwrap_or_default();
     let (old, new) = (items(before), items(after));
     let edits = old.iter().zip(&new).enumerate().filter(|(_, (old, new))| old != new).flat_map(|(nth, (old, new))| {
-        [
-            json!({"op": "test", "path": format!("{path}/{nth}/key"), "value": old["key"]}),
-            json!({"op": "replace", "path": format!("{path}/{nth}"), "value": new}),
-        ]
+        let changed = ["key", "value"].into_iter().filter(|key| old[key] != new[key]);
+let replaced = changed.map(move |key| json!({"op": "add", "path": format!("{path}/{nth}/{key}"), "value": new[key].as_str().unwrap_or_default()}));
+[json!({"op": "test", "path": format!("{path}/{nth}/key"), "value": old["key"]})].into_iter().chain(replaced)
     });
     let added = new.get(old.len()..).unwrap_or_default();
     let append =

@@ -35,6 +35,7 @@ pub fn object(object: &Object) -> Value {
         Object::Namespace(own) => objects::namespace(own),
         Object::Claim(own) => objects::claim(own),
         Object::Volume(own) => objects::volume(own),
+        Object::Budget(own) => objects::budget(own),
         Object::Quota(own) => objects::quota(own),
         Object::LimitRange(own) => objects::limit_range(own),
         Object::DeviceClaim(own) => objects::device_claim(own),

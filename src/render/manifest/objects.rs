@@ -262,10 +262,15 @@ pub fn quota(quota: &Quota) -> Value {
     plain("v1", "ResourceQuota", &quota.meta, map! { "spec" => spec, "status" => status })
 }
 
-fn budget(budget: &Budget) -> Value {
+pub fn budget(budget: &Budget) -> Value {
+    let spec = joined([map! {
+        "minAvailable" => portion(budget.min_available),
+        "maxUnavailable" => portion(budget.max_unavailable),
+        "unhealthyPodEvictionPolicy" => budget.frees_unready.then_some("AlwaysAllow"),
+    }]);
     let disrupted: Value = budget.disrupted.iter().map(|pod| (pod.as_str(), "")).collect();
     let status = map! { "disruptionsAllowed" => budget.disruptions_allowed, "disruptedPods" => disrupted };
-    let body = map! { "spec" => with(json!({}), "selector", selector(&budget.selector)), "status" => status };
+    let body = map! { "spec" => with(spec, "selector", selector(&budget.selector)), "status" => status };
     plain("policy/v1", "PodDisruptionBudget", &budget.meta, body)
 }
 

@@ -155,3 +155,10 @@ pub fn disk(disk: &Disk) -> Value {
     };
     json!({ facts.field: source })
 }
+
+pub fn portion(portion: Option<Portion>) -> Value {
+    match portion {
+        Some(Portion::Count(count)) => count.into(),
+        other => Value::from(other.map(|portion| portion.to_string())),
+    }
+}

@@ -12,7 +12,7 @@ pub fn pod(pod: &Pod) -> Value {
     let extra = Extra {
         owner: pod.owner,
         hidden: hidden(pod),
-        own: map! { "neverAttempted" => pod.status.never_attempted },
+        own: map! { "neverAttempted" => pod.status.never_attempted, "emptyDir" => pod.has_empty_dir },
         ..Extra::default()
     };
     manifest("v1", "Pod", &pod.meta, extra, map! { "spec" => spec(pod), "status" => status(pod) })
@@ -121,6 +121,7 @@ fn status(pod: &Pod) -> Value {
     let conditions = [
         (status.phase == Phase::Starting && pod.node_name.is_none())
             .then(|| json!({"type": "PodScheduled", "status": "True"})),
+        status.is_unready.then(|| json!({"type": "Ready", "status": "False"})),
         status.being_preempted.then(|| json!({"type": "DisruptionTarget", "reason": "PreemptionByScheduler"})),
         status.resize_infeasible.then(|| json!({"type": "PodResizePending", "reason": "Infeasible"})),
     ];
@@ -148,10 +149,7 @@ pub fn workload(workload: &Workload) -> Value {
         "spec" => spec(pod),
         OWN_KEY => map! { "hidden" => hidden },
     };
-    let portion = |portion: Option<Portion>| match portion {
-        Some(Portion::Count(count)) => count.into(),
-        other => Value::from(other.map(|portion| portion.to_string())),
-    };
+
     let is_job = matches!(kind, WorkloadKind::Job | WorkloadKind::CronJob);
     let claim = |claim: &Claim| json!({"metadata": {"name": claim.meta.id.name.as_str()}, "spec": claim_spec(claim)});
     let spec = map! {
@@ -181,7 +179,11 @@ pub fn workload(workload: &Workload) -> Value {
         kind.api_version(),
         kind.as_str(),
         &workload.meta,
-        Extra { owner: workload.owner, ..Extra::default() },
+        Extra {
+            owner: workload.owner,
+            own: map! { "custom" => text(workload.custom), "newRevision" => workload.is_new_revision },
+            ..Extra::default()
+        },
         body,
     )
 }

@@ -9,6 +9,7 @@ mod autoscaler;
 mod blocker;
 mod census;
 mod demand;
+pub mod forecast;
 mod hints;
 mod hunch;
 mod missing;

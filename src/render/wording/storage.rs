@@ -9,7 +9,7 @@ use crate::quote::code;
 use crate::render::Finding;
 use crate::scheduler::filters::dynamic_resources::{Allocator, claims, options};
 use crate::scheduler::filters::node_volume_limits::slots;
-use crate::scheduler::filters::volume_binding::{Mismatch, bind, mismatch, volumes_of_class, waiting_claims};
+use crate::scheduler::filters::volume_binding::{Mismatch, bind, claim_of, mismatch, volumes_of_class, waiting_claims};
 use crate::scheduler::filters::volume_restrictions::{claim_users, holds_disk};
 use crate::scheduler::filters::volume_zone::zone_labels;
 use crate::scheduler::{Answer, ClaimTrouble, Column, Demand, DeviceTrouble, Trial};
@@ -162,7 +162,14 @@ fn claim_trouble(case: &Case, claim: Name, trouble: ClaimTrouble) -> String {
         }
         ClaimTrouble::Deleting => format!("Its claim {own} is being deleted. That completes once no pod uses it."),
         ClaimTrouble::Unbound => {
-            let why = storage.claims.get(&id).map_or_else(|| controller_says(case), |claim| why_unbound(case, claim));
+            let behind = case.pod().volumes.iter().filter_map(|volume| claim_of(&case.world, case.pod(), volume));
+            let why = storage
+                .claims
+                .get(&id)
+                .into_iter()
+                .chain(behind)
+                .find(|own| own.meta.id == id)
+                .map_or_else(|| controller_says(case), |claim| why_unbound(case, claim));
             format!("Its claim {own} is not bound to a volume, and the scheduler waits until it is. {why}")
                 .trim_end()
                 .into()

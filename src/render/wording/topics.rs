@@ -5,7 +5,7 @@ use crate::model::ScoringStrategy;
 use crate::scheduler::Plugin;
 
 /// Finding codes, their lesson if there is one, and their page under kubernetes.io/docs/concepts.
-const READING: [(&[&str], &str, &str); 16] = [
+const READING: &[(&[&str], &str, &str)] = &[
     (&["no-nodes", "nodes-not-joined", "autoscaler", "node-pool"], "", "cluster-administration/node-autoscaling/"),
     (&["node-selector"], "selectors", "scheduling-eviction/assign-pod-node/"),
     (&["namespace-node-selector"], "namespaces", "scheduling-eviction/assign-pod-node/#nodeselector"),
@@ -24,6 +24,8 @@ const READING: [(&[&str], &str, &str); 16] = [
     (&["volume-zone", "volume-unbound", "volume-missing", "volume-in-use"], "volumes", "storage/persistent-volumes/"),
     (&["volume-limit"], "volumes", "storage/storage-limits/"),
     (&["resource-claim"], "requests", "scheduling-eviction/dynamic-resource-allocation/"),
+    (&["disruption-budget", "bare-pod", "local-data", "downtime"], "rollouts", "workloads/pods/disruptions/"),
+    (&["lost-node"], "taints", "cluster-administration/node-shutdown/#non-graceful-node-shutdown"),
     (&["preemption"], "preemption", "scheduling-eviction/pod-priority-preemption/"),
     (&["rollout-stuck", "host-port"], "rollouts", "workloads/controllers/deployment/#strategy"),
     (&["quota"], "namespaces", "policy/resource-quotas/"),

@@ -6,7 +6,7 @@ mod quota;
 mod validation;
 
 pub use limit_range::{Bound, Violation};
-pub use quota::{Excess, recounted};
+pub use quota::{Excess, claim_usage, counted_afresh, new_claims, recounted};
 use validation::validate;
 
 use crate::model::*;
@@ -160,12 +160,14 @@ impl Admitted {
         }
         self.set_priority(cluster)?;
         tolerate_brief_outages(&mut self.pod);
+        tolerate_own_devices(cluster, &mut self.pod);
         namespace.map_or(Ok(()), |namespace| restrict_tolerations(namespace, &mut self.pod))?;
         self.apply_runtime_class(cluster)?;
         validate(&self.pod)?;
         // A pod shown in part may well have the requests that these two ask for.
         if self.pod.shown.has(Aspect::Requests) {
             limit_range::validate(cluster, &self.pod)?;
+            quota::validate_claims(cluster, &self.pod)?;
             quota::validate(cluster, &self.pod)?;
         }
         Ok(())
@@ -284,4 +286,18 @@ fn total(pod: &Pod, resource: Resource, limits: bool) -> Option<Quantity> {
     let named = pod.all_containers().any(|container| of(&container.resources).is_some());
     let containers = named.then(|| pod.peak(|container| of(&container.resources).unwrap_or_default()));
     of(&pod.resources).or(containers).or_else(|| pod.resources.limits.get(resource))
+}
+
+/// ExtendedResourceToleration is off by default, and on in GKE, EKS and AKS.
+fn tolerate_own_devices(cluster: &Cluster, pod: &mut Pod) {
+    const MARKS: [&str; 3] =
+        ["cloud.google.com/gke-nodepool", "eks.amazonaws.com/nodegroup", "kubernetes.azure.com/cluster"];
+    let mut devices: Vec<_> =
+        pod.all_containers().flat_map(|own| own.resources.named()).filter(|own| own.is_extended()).collect();
+    devices.dedup();
+    if !devices.is_empty()
+        && cluster.nodes.iter().any(|node| MARKS.iter().any(|key| node.labels().value_of(key).is_some()))
+    {
+        pod.tolerations.extend(devices.iter().map(|own| Toleration::of_key(own.as_str(), Effect::NoSchedule)));
+    }
 }

@@ -117,3 +117,61 @@ fn unspecified(pod: &Pod, key: Resource) -> Option<(Name, Vec<Name>)> {
     containers.sort();
     (!containers.is_empty()).then(|| (name(key.as_str()), containers))
 }
+
+/// What a claim adds under a quota's key. `None` for a key that is not about it.
+pub fn claim_usage(storage: &Storage, claim: &Claim, key: Resource) -> Option<Quantity> {
+    let of_class = key.as_str().split_once(".storageclass.storage.k8s.io/");
+    match of_class.map_or(key.as_str(), |split| split.1) {
+        _ if of_class.is_some_and(|split| storage.class_name(claim).is_none_or(|own| own != split.0)) => None,
+        "requests.storage" => claim.size,
+        "persistentvolumeclaims" | "count/persistentvolumeclaims" => Some(Quantity::from_units(1)),
+        _ => None,
+    }
+}
+
+/// The pod's claims that no quota has counted yet.
+pub fn new_claims<'a>(cluster: &'a Cluster, pod: &'a Pod) -> impl Iterator<Item = &'a Claim> {
+    let claim = |volume: &'a Volume| match &volume.source {
+        VolumeSource::Claim(own) => cluster.storage.claims.get(&pod.id().sibling(*own)),
+        VolumeSource::Ephemeral(planned) => cluster.storage.claims.get(&planned.meta.id).or(Some(planned)),
+        _ => None,
+    };
+    pod.volumes.iter().filter_map(claim).filter(|claim| claim.is_new() && !claim.is_counted)
+}
+
+/// A claim that is refused leaves its pod without a volume, or unmade.
+pub(super) fn validate_claims(cluster: &Cluster, pod: &Pod) -> Result<(), Refusal> {
+    for quota in cluster.policies.quotas.iter().filter(|quota| quota.meta.id.namespace == pod.id().namespace) {
+        let excess = |&ResourceEntry { resource: key, quantity: hard, at }: &ResourceEntry| {
+            let requested = new_claims(cluster, pod)
+                .filter_map(|claim| claim_usage(&cluster.storage, claim, key))
+                .reduce(|sum, own| sum + own)?;
+            let used = quota.used.as_ref()?.get(key)?;
+            (requested + used > hard).then_some(Excess { key, requested, used, hard, at })
+        };
+        let excesses: Vec<_> = quota.hard.iter().filter_map(excess).collect();
+        if !excesses.is_empty() {
+            return Err(Refusal::QuotaExceeded { quota: quota.meta.id.name, excesses });
+        }
+    }
+    Ok(())
+}
+
+/// A quota that has no status yet, as its controller would first count it.
+pub fn counted_afresh(cluster: &Cluster, quota: &Quota) -> Quota {
+    let pods = || {
+        cluster.pods.iter().filter(|pod| {
+            (pod.exists() || pod.is_placed()) && pod.status.phase != Phase::Finished && covers(quota, pod)
+        })
+    };
+    let claims = || {
+        cluster.storage.claims.values().filter(|own| own.meta.id.namespace == quota.meta.id.namespace && !own.is_new())
+    };
+    let used = |hard: &ResourceEntry| {
+        let all = pods()
+            .filter_map(|pod| usage(pod, hard.resource))
+            .chain(claims().filter_map(|own| claim_usage(&cluster.storage, own, hard.resource)));
+        ResourceEntry { quantity: all.fold(Quantity::default(), |sum, own| sum + own), ..*hard }
+    };
+    Quota { used: Some(ResourceList(quota.hard.iter().map(used).collect())), ..quota.clone() }
+}

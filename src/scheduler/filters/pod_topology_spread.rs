@@ -42,7 +42,7 @@ fn default_selector(ask: Ask) -> Selector {
     });
     let mut selector = Selector { labels: services.flat_map(|s| s.selector.clone()).collect(), ..Selector::default() };
     let spreads = |kind| !matches!(kind, WorkloadKind::DaemonSet | WorkloadKind::Job | WorkloadKind::CronJob);
-    let controllers = cluster.workloads.iter().filter(|w| pod.owner.is_some() && spreads(w.kind) && w.owns(pod));
+    let controllers = ask.world.workloads_above(pod).filter(|w| spreads(w.kind) && w.owns(pod));
     if let Some(controller) = controllers.max_by_key(|workload| workload.kind != WorkloadKind::Deployment) {
         let mut own = controller.selector.clone().unwrap_or_default();
         if controller.kind == WorkloadKind::Deployment {
@@ -81,25 +81,17 @@ impl Tally {
     pub fn new(ask: Ask, spread: &Spread, needed: &[Rc<Domains>]) -> Self {
         let (world, pod) = (ask.world, ask.pod);
         let domains = world.domains(spread.topology_key);
-        let narrows = !spread.ignores_affinity && (!pod.node_selector.is_empty() || pod.node_affinity.is_some());
+
         let mut certain = needed.iter().all(|domains| domains.all_shown())
             && [Aspect::Spread, Aspect::NodeSelector, Aspect::NodeAffinity]
                 .into_iter()
                 .all(|aspect| pod.shown.has(aspect));
-        let takes_part = |node: usize| {
-            let mut truth = Truth::from(needed.iter().all(|domains| domains.position(node).is_some()));
-            if narrows {
-                truth = truth.and(selects(pod, world.node(node)));
-            }
-            if spread.honors_taints {
-                let taints = world.node(node).taints.iter().filter(|taint| taint.repels());
-                let unshown = if world.loads[node].taints_shown { Truth::Yes } else { Truth::Unknown };
-                truth = truth.and(Truth::all(taints.map(|taint| pod.tolerates(taint)))).and(unshown);
-            }
+        let is_eligible = |node: usize| {
+            let truth = takes_part(ask, spread, needed, node);
             certain &= truth != Truth::Unknown;
             truth.is_yes()
         };
-        let eligible: Vec<_> = (0..world.node_count()).map(takes_part).collect();
+        let eligible: Vec<_> = (0..world.node_count()).map(is_eligible).collect();
         let mut counts = vec![None; domains.values.len()];
         for domain in (0..eligible.len()).filter(|&node| eligible[node]).filter_map(|node| domains.position(node)) {
             counts[domain] = Some(0);
@@ -155,6 +147,20 @@ impl Tally {
         }
         Answer::of(count + self.own - floor <= self.spread.max_skew, Reason::Spread)
     }
+}
+
+/// Whether the pods on a node count towards the constraint.
+pub fn takes_part(Ask { world, pod, .. }: Ask, spread: &Spread, needed: &[Rc<Domains>], node: usize) -> Truth {
+    let mut truth = Truth::from(needed.iter().all(|domains| domains.position(node).is_some()));
+    if !spread.ignores_affinity && (!pod.node_selector.is_empty() || pod.node_affinity.is_some()) {
+        truth = truth.and(selects(pod, world.node(node)));
+    }
+    if spread.honors_taints {
+        let taints = world.node(node).taints.iter().filter(|taint| taint.repels());
+        let unshown = if world.loads[node].taints_shown { Truth::Yes } else { Truth::Unknown };
+        truth = truth.and(Truth::all(taints.map(|taint| pod.tolerates(taint)))).and(unshown);
+    }
+    truth
 }
 
 fn selected(ask: Ask, spread: &Spread, other: usize) -> Truth {

@@ -24,7 +24,9 @@ pub fn claim_name(pod: &Pod, volume: &Volume) -> Option<Name> {
 pub fn claim_of<'a>(world: &'a World, pod: &Pod, volume: &'a Volume) -> Option<&'a Claim> {
     let pasted = world.cluster.storage.claims.get(&pod.id().sibling(claim_name(pod, volume)?));
     match &volume.source {
-        VolumeSource::Ephemeral(planned) if !planned.meta.id.name.is_empty() => pasted.or(Some(planned)),
+        VolumeSource::Ephemeral(planned) if !planned.meta.id.name.is_empty() || !pod.exists() => {
+            pasted.or(Some(planned))
+        }
         _ => pasted,
     }
 }
@@ -106,7 +108,19 @@ fn claim_check<'a>(ask: Ask<'a>, volume: &Volume) -> Option<Check<'a>> {
     if binding(ask.world, claim).is_some() || claim.volume.is_none() && mode == Some(true) {
         return None;
     }
-    let planned = !cluster.storage.claims.contains_key(&claim.meta.id);
+    let planned = claim.is_new() || !cluster.storage.claims.contains_key(&claim.meta.id);
+    let suits = |volume: &&PersistentVolume| {
+        claim.volume.is_none_or(|own| own == volume.meta.id.name) && mismatch(volume, claim).is_none()
+    };
+    if let Some(volume) =
+        volumes_of_class(ask.world, claim).filter(|_| planned).filter(suits).min_by_key(|volume| volume.size)
+    {
+        // The volume controller binds the two once they are applied.
+        let demand = Demand::VolumeAffinity { claim: name, volume: volume.meta.id.name };
+        return Some(Check::new(demand, move |trial| {
+            Answer::of(reaches(volume, ask.world.node(trial.node)), Reason::VolumeAffinity)
+        }));
+    }
     if planned && mode == Some(false) && class.is_some_and(|class| class.provisioner != NO_PROVISIONER) {
         // It will be provisioned before the pod is scheduled, as it is for every new replica.
         return None;

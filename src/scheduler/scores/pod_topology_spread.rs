@@ -1,8 +1,10 @@
 //! PodTopologySpread: a domain with fewer of the pod's kind is better.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::model::*;
 use crate::scheduler::Ask;
-use crate::scheduler::filters::pod_topology_spread::{Tally, constraints, matching_hosts};
+use crate::scheduler::filters::pod_topology_spread::{constraints, matching_hosts, takes_part};
 
 pub fn score(ask: Ask, nodes: &[usize]) -> Option<Vec<i64>> {
     let soft: Vec<_> = constraints(ask).into_iter().filter(|spread| !spread.hard).collect();
@@ -16,22 +18,17 @@ pub fn score(ask: Ask, nodes: &[usize]) -> Option<Vec<i64>> {
     let mut sums = vec![0.0; nodes.len()];
     for spread in &soft {
         let domains = ask.world.domains(spread.topology_key);
-        let (counts, size) = if spread.topology_key == HOSTNAME {
-            let mut counts = vec![0; ask.world.node_count()];
-            matching_hosts(ask, spread).for_each(|node| counts[node] += 1);
-            (counts, scored_nodes().count())
-        } else {
-            let tally = Tally::new(ask, spread, &needed);
-            let mut seen = vec![false; domains.values.len() + 1];
-            scored_nodes().for_each(|node| seen[domains.position(node).map_or(0, |domain| domain + 1)] = true);
-            (
-                (0..ask.world.node_count()).map(|node| tally.count_at(node)).collect(),
-                seen.iter().filter(|&&seen| seen).count(),
-            )
-        };
+        let by_host = spread.topology_key == HOSTNAME;
+        let domain = |node: usize| if by_host { Some(node) } else { domains.position(node) };
+        let mut counts = FxHashMap::<_, i64>::default();
+        let hosts =
+            matching_hosts(ask, spread).filter(|&node| by_host || takes_part(ask, spread, &needed, node).is_yes());
+        hosts.for_each(|node| *counts.entry(domain(node)).or_default() += 1);
+        let size =
+            if by_host { scored_nodes().count() } else { scored_nodes().map(domain).collect::<FxHashSet<_>>().len() };
         let weight = (size as f64 + 2.0).ln();
         for (sum, &node) in sums.iter_mut().zip(nodes).filter(|entry| domains.position(*entry.1).is_some()) {
-            *sum += counts[node] as f64 * weight + (spread.max_skew - 1) as f64;
+            *sum += counts.get(&domain(node)).copied().unwrap_or(0) as f64 * weight + (spread.max_skew - 1) as f64;
         }
     }
     let crowding: Vec<_> = sums.iter().zip(&scored).map(|(sum, scored)| scored.then_some(sum.round() as i64)).collect();

@@ -4,6 +4,7 @@
 mod daemon_set;
 mod deployment;
 mod replica_set;
+mod stand_in;
 mod stateful_set;
 pub mod template;
 
@@ -11,8 +12,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use self::template::{NEW_REVISION, is_outdated};
-use super::Order;
+use self::template::{Injected, NEW_REVISION, is_outdated, revision_of};
+use super::roster::is_present;
+use super::{Control, Order, Roster};
 use crate::model::*;
 use crate::scheduler::World;
 
@@ -27,6 +29,20 @@ pub struct Set {
     pub first: Option<(Rc<World>, Rc<Pod>)>,
     /// The hash of the template.
     pub revision: Name,
+    /// Its position in the roster, if there is one.
+    pub entry: Option<usize>,
+    pub ready_before: usize,
+    /// At some point none of its pods was ready.
+    pub was_down: bool,
+    pub preempted: usize,
+    /// Pods that were made to leave an `emptyDir` behind.
+    pub emptied: usize,
+    pub(super) was_refused: bool,
+    control: Control,
+    /// The pods that it began with, where they stand in for a template.
+    originals: Vec<Rc<Pod>>,
+    /// What admission adds to its pods, going by those that run.
+    injected: Injected,
     /// A pod of the template before this one.
     old: Option<Rc<Pod>>,
     /// The sizes of a Deployment's old and new ReplicaSets.
@@ -72,37 +88,67 @@ impl View<'_> {
 
 impl Set {
     pub fn new(world: &World, workload: &Rc<Workload>) -> Self {
-        // A pod that is on its way out will be gone, unless its node is.
-        let stays = |&pod: &usize| {
-            let own = world.pod(pod);
-            own.status.phase != Phase::Finished && (!own.meta.deleting || own.status.node_is_down)
-        };
+        Self::with_pods(world, workload, &world.pods_of(workload), |pod| !is_outdated(pod, workload))
+    }
+
+    pub fn of_entry(world: &World, roster: &Roster, position: usize) -> Self {
+        let entry = &roster.entries[position];
+        let (workload, has_template) = (&entry.workload, entry.control == Control::Template);
+        // New nodes come with their DaemonSet pods.
+        let pods = if has_template && entry.kind == "DaemonSet" { world.pods_of(workload) } else { entry.pods.clone() };
+        // Where the pods of a live workload differ from its template, that is admission's doing, unless they differ among themselves.
+        let is_uniform = pods.windows(2).all(|pair| revision_of(world.pod(pair[0])) == revision_of(world.pod(pair[1])));
+        let is_current = |pod: &Pod| !has_template || workload.meta.live && is_uniform || !is_outdated(pod, workload);
+        let mut set = Self::with_pods(world, workload, &pods, is_current);
+        if !has_template {
+            set.members.iter_mut().enumerate().for_each(|(slot, member)| member.slot = slot);
+            set.originals = set.members.iter().map(|member| world.cluster.pods[member.pod].clone()).collect();
+        }
+        set.injected = if has_template { set.injected } else { Injected::default() };
+        Self {
+            entry: Some(position),
+            control: entry.control,
+            wanted: entry.wanted,
+            ready_before: entry.ready,
+            has_acted: true,
+            ..set
+        }
+    }
+
+    fn with_pods(world: &World, workload: &Rc<Workload>, pods: &[usize], is_current: impl Fn(&Pod) -> bool) -> Self {
         let member = |position: usize| {
             let pod = world.pod(position);
             let slot = match workload.kind {
                 WorkloadKind::DaemonSet => world.host(position),
                 _ => pod.id().name.rsplit('-').next().and_then(|ordinal| ordinal.parse().ok()),
             };
-            Member {
-                pod: position,
-                is_current: !is_outdated(pod, workload),
-                slot: slot.unwrap_or(usize::MAX),
-                written: None,
-            }
+            Member { pod: position, is_current: is_current(pod), slot: slot.unwrap_or(usize::MAX), written: None }
         };
-        let members: Vec<_> = world.pods_of(workload).into_iter().filter(stays).map(member).collect();
+        let members: Vec<_> = pods.iter().copied().filter(|&pod| is_present(world.pod(pod))).map(member).collect();
         let mut current: Vec<_> = members.iter().filter(|own| own.is_current).map(|own| world.pod(own.pod)).collect();
         current.sort_by_key(|pod| pod.is_placed());
-        let hash = |pod: &&Pod| {
-            pod.labels().value_of("pod-template-hash").or(pod.labels().value_of("controller-revision-hash"))
-        };
+
         Self {
             wanted: workload.replicas.map_or(1, |replicas| replicas as usize),
-            revision: current.iter().find_map(hash).unwrap_or_else(|| name(NEW_REVISION)),
+            revision: current.iter().find_map(|pod| revision_of(pod)).unwrap_or_else(|| name(NEW_REVISION)),
             old: members.iter().find(|own| !own.is_current).map(|own| world.cluster.pods[own.pod].clone()),
             made: members.iter().filter(|own| own.is_current && world.pod(own.pod).is_placed()).count(),
             workload: workload.clone(),
+            injected: members
+                .iter()
+                .map(|own| world.pod(own.pod))
+                .find(|pod| pod.meta.live && pod.is_fully_shown() && !pod.status.is_simulated)
+                .map(|pod| Injected::of(pod, workload))
+                .unwrap_or_default(),
             members,
+            entry: None,
+            ready_before: 0,
+            was_down: false,
+            preempted: 0,
+            emptied: 0,
+            was_refused: false,
+            control: Control::Template,
+            originals: Vec::new(),
             refused: None,
             first: None,
             sizes: None,
@@ -122,7 +168,8 @@ impl Set {
 }
 
 pub fn sync(set: &mut Set, view: &View, order: &mut Order) -> Vec<Act> {
-    match set.workload.kind {
+    let mut acts = match set.workload.kind {
+        _ if set.control != Control::Template => stand_in::sync(set, view),
         WorkloadKind::Deployment => deployment::sync(set, view, order),
         WorkloadKind::StatefulSet => stateful_set::sync(set, view),
         WorkloadKind::DaemonSet => daemon_set::sync(set, view),
@@ -130,5 +177,11 @@ pub fn sync(set: &mut Set, view: &View, order: &mut Order) -> Vec<Act> {
         WorkloadKind::ReplicaSet | WorkloadKind::ReplicationController | WorkloadKind::Job | WorkloadKind::CronJob => {
             replica_set::sync(set, view, order)
         }
+    };
+    for act in &mut acts {
+        if let Act::Create { pod, is_current: true, .. } = act {
+            set.injected.add_to(Rc::make_mut(pod));
+        }
     }
+    acts
 }

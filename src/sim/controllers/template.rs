@@ -23,6 +23,7 @@ pub fn replica(workload: &Workload, ordinal: usize, revision: Name) -> Pod {
             label("statefulset.kubernetes.io/pod-name", own_name);
             label("apps.kubernetes.io/pod-index", name(&ordinal.to_string()));
         }
+        WorkloadKind::DaemonSet => label("controller-revision-hash", revision),
         WorkloadKind::Job | WorkloadKind::CronJob => {
             label("job-name", owner.name);
             label("batch.kubernetes.io/job-name", owner.name);
@@ -85,11 +86,21 @@ pub fn is_outdated(pod: &Pod, workload: &Workload) -> bool {
     let affinity = |pod: &Pod| {
         pod.node_affinity.as_ref().map(NodeAffinity::to_string).filter(|_| workload.kind != WorkloadKind::DaemonSet)
     };
+    // Without the live workload to compare, the images tell. A mirror may have changed where they come from.
+    let tag = |container: &Container| container.image.as_str().rsplit('/').next().filter(|own| !own.is_empty());
+    let is_replaced = |wanted: &Container| {
+        pod.containers.iter().any(|own| {
+            own.name == wanted.name && tag(own).zip(tag(wanted)).is_some_and(|(own, wanted)| !own.starts_with(wanted))
+        })
+    };
+    let has_other_image = !workload.meta.live && workload.live.is_none() && template.containers.iter().any(is_replaced);
     let rules = |pod: &Pod| (pod.affinity.required.len(), pod.anti_affinity.required.len(), pod.spread.len());
     pod.is_placed()
         && pod.is_fully_shown()
         && workload.owns(pod)
-        && (template.containers.iter().any(is_resized)
+        && (workload.is_new_revision && revision_of(pod).is_none_or(|own| own != NEW_REVISION)
+            || has_other_image
+            || template.containers.iter().any(is_resized)
             || template.node_selector.iter().any(is_unselected)
             || affinity(template) != affinity(pod)
             || rules(template) != rules(pod))
@@ -99,4 +110,41 @@ pub fn is_outdated(pod: &Pod, workload: &Workload) -> bool {
 pub fn successor(pod: &Pod, own_name: Name) -> Pod {
     let meta = Meta { id: pod.id().sibling(own_name), deleting: false, live: false, ..pod.meta.clone() };
     Pod { meta, node_name: None, status: PodStatus::default(), ..pod.clone() }
+}
+
+pub fn revision_of(pod: &Pod) -> Option<Name> {
+    pod.labels().value_of("pod-template-hash").or_else(|| pod.labels().value_of("controller-revision-hash"))
+}
+
+/// What a running pod has and its template lacks, which admission will add again.
+#[derive(Default)]
+pub struct Injected {
+    containers: Vec<Container>,
+    init_containers: Vec<Container>,
+    tolerations: Vec<Toleration>,
+}
+
+impl Injected {
+    pub fn of(pod: &Pod, workload: &Workload) -> Self {
+        let made_from =
+            workload.live.as_deref().or(Some(workload).filter(|own| own.meta.live && own.meta.form == Form::Manifest));
+        let Some(Workload { template, .. }) = made_from else { return Self::default() };
+        let is_added = |own: &&Container| {
+            template.all_containers().chain(workload.template.all_containers()).all(|known| known.name != own.name)
+        };
+        let is_extra = |own: &&Toleration| {
+            !own.key.starts_with("node.kubernetes.io/") && template.tolerations.iter().all(|known| known.key != own.key)
+        };
+        Self {
+            containers: pod.containers.iter().filter(is_added).cloned().collect(),
+            init_containers: pod.init_containers.iter().filter(is_added).cloned().collect(),
+            tolerations: pod.tolerations.iter().filter(is_extra).copied().collect(),
+        }
+    }
+
+    pub fn add_to(&self, pod: &mut Pod) {
+        pod.containers.extend(self.containers.iter().cloned());
+        pod.init_containers.extend(self.init_containers.iter().cloned());
+        pod.tolerations.extend(&self.tolerations);
+    }
 }

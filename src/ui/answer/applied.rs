@@ -44,7 +44,7 @@ pub fn applied(doc: Document) -> impl IntoView {
 }
 
 fn steps(fix: &Applied, is_own_text: bool) -> AnyView {
-    let by_hand = |step: &String| view! { <p class="tight">"By hand: "{prose(step)}"."</p> };
+    let by_hand = |step: &String| view! { <p class="tight">{prose(step)}</p> };
     (
         (!is_own_text).then(|| diff(&fix.diff)),
         fix.command.clone().map(command),

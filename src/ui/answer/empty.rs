@@ -8,7 +8,7 @@ use crate::document::Document;
 use crate::widgets::{command, live, prose};
 
 /// Everything that scheduling depends on, and never a Secret or a ConfigMap.
-const COLLECT: &str = "kubectl get nodes,pods,ns,pvc,pv,sc,csinodes,csidrivers,csistoragecapacities,priorityclasses,runtimeclasses,limitranges,quota,pdb,svc,deploy,rs,sts,ds -A -o yaml > cluster.yaml";
+const COLLECT: &str = r##"for k in nodes pods ns pvc pv sc csinodes csidrivers csistoragecapacities volumeattachments priorityclasses runtimeclasses limitranges quota pdb svc deploy rs rc sts ds jobs cronjobs hpa events nodepools.karpenter.sh deviceclasses resourceslices resourceclaims resourceclaimtemplates; do kubectl get $k -A -o yaml || echo "# not collected: $k"; echo ---; done > cluster.yaml"##;
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {

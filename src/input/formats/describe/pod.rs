@@ -189,6 +189,7 @@ pub fn workload(description: &Description, meta: Meta, command: &Command) -> Wor
         ("Volume Claims", WorkloadKind::StatefulSet),
     ];
     let kind = WorkloadKind::named(command.kind)
+        .or(description.value("Replicas").filter(|own| own.contains(" current /")).map(|_| WorkloadKind::ReplicaSet))
         .or(by_title.into_iter().find(|known| has(known.0)).map(|known| known.1))
         .unwrap_or_default();
     let figure =
@@ -215,6 +216,10 @@ pub fn workload(description: &Description, meta: Meta, command: &Command) -> Wor
                 .map_or(Place::default(), |section| section.entries[0].1),
         },
         paused: description.value("Suspend").is_some_and(|flag| flag.eq_ignore_ascii_case("true")),
+        has_progress: kind == WorkloadKind::Job
+            && description.value("Pods Statuses").is_none_or(|own| !own.contains(" 0 Succeeded / 0 Failed")),
+        manual_selector: kind == WorkloadKind::Job
+            && description.value("Selector").is_some_and(|own| !own.contains("controller-uid")),
         template,
         ..Workload::default()
     }

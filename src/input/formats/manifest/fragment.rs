@@ -10,7 +10,7 @@ use crate::input::fields::field::Field;
 use crate::input::fields::parts::{annotation, meta, owner};
 use crate::input::notes::Notes;
 use crate::input::segment::command::Command;
-use crate::input::sightings::Found;
+use crate::input::sightings::{CustomTemplate, Found};
 use crate::input::syntax::{Data, Value};
 use crate::model::*;
 
@@ -171,7 +171,7 @@ fn pod_piece(object: Field, spec: Field) -> Pod {
 }
 
 /// Takes the first pod template, or else the first scheduling fields, out of a custom resource.
-pub fn read_custom(object: Field, found: &mut Found) -> bool {
+pub fn read_custom(object: Field, kind: Name, is_workload: bool, found: &mut Found) -> bool {
     fn search<'v>(field: Field<'v>, wanted: &dyn Fn(Field) -> bool, depth: usize) -> Option<Field<'v>> {
         let value = field.value.filter(|_| depth < SEARCH_DEPTH)?;
         let mut children = value.entries().iter().map(|entry| &entry.1).chain(value.items());
@@ -193,9 +193,9 @@ pub fn read_custom(object: Field, found: &mut Found) -> bool {
         return false;
     };
     let mut pod = pod_piece(object, piece);
-    let pods = if pod.meta.live { &mut found.custom_templates } else { &mut found.cluster.pods };
+    let is_live = pod.meta.live;
     pod.meta = Meta { id: pod.id(), at: pod.meta.at, form: FORM, ..Meta::default() };
     pod.status = PodStatus::default();
-    pods.push(Rc::new(pod));
+    found.custom_templates.push(CustomTemplate { pod: Rc::new(pod), kind, is_live, is_workload });
     true
 }

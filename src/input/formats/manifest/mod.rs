@@ -1,6 +1,7 @@
 //! Kubernetes objects, from a value tree into the model.
 
 mod config;
+mod custom;
 mod devices;
 mod fragment;
 mod mistakes;
@@ -73,7 +74,8 @@ pub fn read_object(
     let is_custom = group.is_some_and(|group| group.contains('.') && !group.ends_with(".k8s.io"));
     let is_known = (!is_custom || group.is_some_and(|group| is_known_custom(group, &kind)))
         && read_kind(object, &kind, form, found);
-    if !is_known && !(is_custom && fragment::read_custom(object, found)) {
+    let is_workload = !is_known && custom::read(object, group.unwrap_or_default(), kind, found);
+    if !is_known && !(is_custom && fragment::read_custom(object, kind, is_workload, found)) && !is_workload {
         *unneeded.entry(kind).or_default() += 1;
     }
     Some(kind)
@@ -83,6 +85,7 @@ pub fn read_object(
 fn is_known_custom(group: &str, kind: &str) -> bool {
     match kind {
         "Project" | "Scheduler" => group.ends_with(".openshift.io"),
+        "ScaledObject" => group == "keda.sh",
         "NodePool" | "Provisioner" => group.contains("karpenter"),
         _ => group == "apps.kruise.io" && WorkloadKind::named(kind).is_some(),
     }
@@ -143,6 +146,7 @@ fn read_kind(object: Field, kind: &str, form: Form, found: &mut Found) -> bool {
         "RuntimeClass" => drop(policies.runtime_classes.insert(own_name, policy::runtime_class(object, form))),
         "LimitRange" => policies.limit_ranges.push(policy::limit_range(object, form)),
         "ResourceQuota" => policies.quotas.push(policy::quota(object, form)),
+        "HorizontalPodAutoscaler" | "ScaledObject" => found.replica_bounds.push(policy::replica_bounds(object, form)),
         "PodDisruptionBudget" => policies.budgets.push(policy::budget(object, form)),
         "Service" => policies.services.push(policy::service(object, form)),
         "Scheduler" => {

@@ -33,6 +33,7 @@ pub fn node_from(object: Field, spec: Field, status: Field, form: Form) -> Node 
     meta.damaged |= !taints_readable || !sizes_readable;
     Node {
         meta,
+        is_retired: false,
         taints: all_taints,
         taints_shown: taints_readable && (spec_shown || spec.has("taints")) && !hides(object, "taints"),
         cordoned: ((spec_shown || spec.has("unschedulable")) && !hides(object, "cordon"))

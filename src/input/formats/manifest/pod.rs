@@ -29,6 +29,11 @@ pub fn pod(object: Field, form: Form) -> Pod {
     for (aspect, word) in Aspect::ALL.into_iter().filter(|_| object.has(OWN_KEY)) {
         pod.shown.set(aspect, !hides(object, word));
     }
+    let volumes = spec.peek("volumes").value.map_or(&[][..], |list| list.items());
+    pod.has_empty_dir = object
+        .peek(OWN_KEY)
+        .present()
+        .map_or_else(|| volumes.iter().any(|own| own.get("emptyDir").is_some()), |own| own.get("emptyDir").flag());
     read_status(object, &mut pod);
     pod
 }
@@ -169,6 +174,7 @@ pub fn read_status(object: Field, pod: &mut Pod) {
     let reason_is = |kind, reason| condition(status, kind).is_some_and(|found| found.peek("reason").is(reason));
     pod.status = PodStatus {
         is_simulated: false,
+        is_unready: has_node && condition(status, "Ready").is_some_and(|own| own.peek("status").is("False")),
         phase: match status.peek("phase").name_if_rendered().as_deref() {
             Some("Succeeded" | "Failed") => Phase::Finished,
             Some("Running") => Phase::Running,

@@ -1,6 +1,7 @@
 use crate::input::fields::field::Field;
 use crate::input::fields::parts::*;
 use crate::input::notes::Severity;
+use crate::input::sightings::ReplicaBounds;
 use crate::input::words::label_list;
 use crate::model::*;
 
@@ -50,9 +51,8 @@ pub fn quota(object: Field, form: Form) -> Quota {
     let (spec, status) = (object.get("spec"), object.get("status"));
     let enforced = status.get("hard").present();
     if enforced.is_none() {
-        let text = "This quota has no `status`, so its use is not known and it is not enforced here. \
-                    `kubectl get resourcequota -o yaml` includes the status.";
-        object.notes.add(Severity::Warning, object.at().first_line(), text.into());
+        let text = "This quota has no `status`. It counts only against the replicas of workloads, and only if the input is a dump or the whole cluster.";
+        object.notes.add(Severity::Info, object.at().first_line(), text.into());
     }
     let plain = |scope: Field| Requirement {
         key: scope.name_or_empty(),
@@ -71,8 +71,12 @@ pub fn quota(object: Field, form: Form) -> Quota {
 }
 
 pub fn budget(object: Field, form: Form) -> Budget {
+    let portion = |key| Portion::parse(&object.peek("spec").peek(key).name_if_rendered()?);
     Budget {
         meta: meta(object, form),
+        min_available: portion("minAvailable"),
+        max_unavailable: portion("maxUnavailable"),
+        frees_unready: object.peek("spec").peek("unhealthyPodEvictionPolicy").is("AlwaysAllow"),
         selector: selector(object.path(&["spec", "selector"])),
         disruptions_allowed: object.path(&["status", "disruptionsAllowed"]).int().unwrap_or(0),
         disrupted: object.path(&["status", "disruptedPods"]).entries().map(|entry| name(entry.key)).collect(),
@@ -81,4 +85,19 @@ pub fn budget(object: Field, form: Form) -> Budget {
 
 pub fn service(object: Field, form: Form) -> Service {
     Service { meta: meta(object, form), selector: labels(object.path(&["spec", "selector"])) }
+}
+
+/// A HorizontalPodAutoscaler, or KEDA's ScaledObject.
+pub fn replica_bounds(object: Field, form: Form) -> ReplicaBounds {
+    let (spec, meta) = (object.peek("spec"), meta(object, form));
+    let count =
+        |keys: [&'static str; 2]| keys.into_iter().find_map(|key| spec.peek(key).name_if_rendered()?.parse().ok());
+    let target = |key| spec.peek("scaleTargetRef").peek(key).name_if_rendered();
+    ReplicaBounds {
+        kind: target("kind").unwrap_or_else(|| name("Deployment")),
+        target: meta.id.sibling(target("name").unwrap_or_default()),
+        fewest: count(["minReplicas", "minReplicaCount"]).unwrap_or(1),
+        most: count(["maxReplicas", "maxReplicaCount"]).unwrap_or(u32::MAX),
+        is_live: meta.live,
+    }
 }

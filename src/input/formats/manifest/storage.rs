@@ -45,6 +45,7 @@ pub fn claim(object: Field, form: Form) -> Claim {
         block: spec.peek("volumeMode").is("Block"),
         selector: selector(spec.get("selector")),
         attributes_class: spec.get("volumeAttributesClassName").name(),
+        is_counted: false,
     }
 }
 

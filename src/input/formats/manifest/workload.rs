@@ -1,9 +1,16 @@
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::mistakes;
 use super::pod::{condition, pod};
 use super::storage::claim;
 use crate::input::fields::field::Field;
 use crate::input::fields::parts::*;
+use crate::input::syntax::Value;
 use crate::model::*;
+
+const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 pub fn workload(object: Field, kind: WorkloadKind, form: Form) -> Workload {
     let spec =
@@ -57,6 +64,18 @@ pub fn workload_from(object: Field, spec: Field, kind: WorkloadKind, form: Form)
         has_progress,
         manual_selector: spec.peek("manualSelector").is("true"),
         parallel: spec.peek("podManagementPolicy").is("Parallel"),
+        custom: object.peek(OWN_KEY).peek("custom").name_if_rendered(),
+        live: None,
+        is_new_revision: object.peek(OWN_KEY).peek("newRevision").is("true"),
+        template_hashes: spec
+            .peek("template")
+            .value
+            .filter(|_| !object.has(OWN_KEY))
+            .map_or_else(Vec::new, |template| hashes(template, 0)),
+        last_applied: annotation(object, LAST_APPLIED)
+            .value
+            .and_then(Value::text)
+            .map(|json| APPLIED_KEYS.into_iter().filter(|key| json.contains(&format!("\"{key}\":"))).collect()),
     };
     if !workload.meta.live {
         mistakes::in_workload(object, spec, &workload);
@@ -64,7 +83,23 @@ pub fn workload_from(object: Field, spec: Field, kind: WorkloadKind, form: Form)
     workload
 }
 
-fn strategy(field: Field) -> Strategy {
+/// Amounts are left out, since the API server writes them in a form of its own.
+fn hashes(value: &Value, path: u64) -> Vec<u32> {
+    let within = |key: &str| FxBuildHasher.hash_one((path, key));
+    let entries = value
+        .entries()
+        .iter()
+        .filter(|entry| !["resources", "sizeLimit", "defaultMode", "mode"].contains(&entry.0.as_ref()));
+    let inner = entries
+        .flat_map(|(key, inner)| hashes(inner, within(key)))
+        .chain(value.items().iter().flat_map(|item| hashes(item, path)));
+    // It also leaves out what is empty or false.
+    inner
+        .chain(value.text().filter(|text| !["", "false", "0"].contains(text)).map(|text| within(text) as u32))
+        .collect()
+}
+
+pub fn strategy(field: Field) -> Strategy {
     let portion = |key| Portion::parse(&field.peek("rollingUpdate").peek(key).name_if_rendered()?);
     let recreate = field.peek("type").is("Recreate");
     let (on_delete, partition) =

@@ -1,0 +1,265 @@
+//! What an operation would do to each workload, in every order that was tried.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::{Case, Placement, Source, Subject, examine, judge};
+use crate::limits;
+use crate::model::*;
+use crate::scheduler::World;
+use crate::sim::{Control, Order, Run, State};
+pub use crate::sim::{Entry, Guard, Happening, Operation, Roster, What};
+
+pub struct Forecast {
+    /// By their position in the roster. The others are not touched.
+    pub prospects: BTreeMap<usize, Prospect>,
+    pub orders: usize,
+    pub is_cut_short: bool,
+    /// Of the order that went worst.
+    pub timeline: Vec<Happening>,
+}
+
+pub struct Prospect {
+    pub wanted: usize,
+    /// The fewest and the most.
+    pub ready: [usize; 2],
+    pub updated: [usize; 2],
+    pub left: [usize; 2],
+    /// `Unknown` if it depends on the order, or on something that is not simulated.
+    pub fails: Truth,
+    pub setbacks: Vec<Setback>,
+    /// Of its first pod that finds no place, with the world in which that waits.
+    pub stuck: Option<(Case, Rc<World>)>,
+    worst: (usize, End),
+    orders: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Setback {
+    Guarded(Guard, Id),
+    /// A pod on a lost node that is never replaced, since it is never seen to stop.
+    HeldByName(Id, Name),
+    /// A pod on a lost node that tolerates that for good.
+    Stranded(Id, Name),
+    NeverReplaced,
+    NotSimulated,
+    /// A rollout that waits for a pod that is stuck for other reasons.
+    RolloutWaits,
+    DropsToZero,
+    LosesEmptyDirs(usize),
+    Preempted(usize),
+}
+
+/// Where one workload stands when a run has settled.
+#[derive(Clone, Copy)]
+struct End {
+    wanted: usize,
+    ready: usize,
+    updated: usize,
+    left: usize,
+    fails: Truth,
+    was_down: bool,
+}
+
+impl End {
+    fn untouched(entry: &Entry) -> Self {
+        Self {
+            wanted: entry.wanted,
+            ready: entry.ready,
+            updated: entry.ready,
+            left: 0,
+            fails: Truth::No,
+            was_down: false,
+        }
+    }
+
+    fn badness(&self) -> impl Ord + use<> {
+        (self.fails, std::cmp::Reverse((self.ready, self.updated)), self.left, self.was_down)
+    }
+}
+
+/// Tries operations on one cluster, and takes each back.
+pub struct Forecaster {
+    pub roster: Rc<Roster>,
+    state: Option<State>,
+}
+
+impl Forecaster {
+    pub fn new(world: World) -> Self {
+        let mut state = State::new(&Rc::new(world));
+        state.forget_events();
+        Self { roster: Rc::new(Roster::of(&state.world)), state: Some(state) }
+    }
+
+    fn with_run<T>(&mut self, operation: &Operation, order: usize, look: impl FnOnce(&mut Run) -> T) -> Option<T> {
+        let mut state = self.state.take()?;
+        let start = state.mark();
+        let order = if order == 0 { Order::First } else { Order::seeded(order as u64) };
+        let mut run = Run::through(state, &self.roster, operation, order);
+        let seen = look(&mut run);
+        run.state.undo_to(start);
+        self.state = Some(run.state);
+        Some(seen)
+    }
+
+    /// `share` is how many operations divide the effort among them. At most `explained` workloads get a case.
+    pub fn forecast(&mut self, operation: &Operation, share: usize, explained: usize) -> Forecast {
+        let mut forecast =
+            Forecast { prospects: BTreeMap::new(), orders: 1, is_cut_short: false, timeline: Vec::new() };
+        let (roster, mut order, mut worst) = (self.roster.clone(), 0, 0);
+        while order < forecast.orders {
+            self.with_run(operation, order, |run| {
+                if order == 0 {
+                    let steps = run.timeline.as_ref().map_or(0, Vec::len)
+                        * run.state.world.node_count().div_ceil(20).clamp(1, 10);
+                    forecast.orders = (limits::STEPS_OF_ALL_ORDERS / share / steps.max(1)).clamp(1, limits::ORDERS);
+                }
+                let harm = forecast.add(run, &roster, operation, order, explained);
+                if order == 0 || harm > worst {
+                    (worst, forecast.timeline) = (harm, run.timeline.take().unwrap_or_default());
+                }
+            });
+            order += 1;
+        }
+        for (&entry, prospect) in forecast.prospects.iter_mut().filter(|(_, own)| own.orders < order) {
+            prospect.widen(End::untouched(&roster.entries[entry]));
+        }
+        forecast
+    }
+}
+
+impl Forecast {
+    /// Returns how many pods the run leaves short or behind.
+    fn add(&mut self, run: &Run, roster: &Roster, operation: &Operation, order: usize, explained: usize) -> usize {
+        self.is_cut_short |= run.is_cut_short;
+        let (parked, mut harm) = (run.parked(), 0);
+        let mut cases = self.prospects.values().filter(|own| own.stuck.is_some()).count();
+        for (position, set) in run.sets.iter().enumerate() {
+            let Some(own) = set.entry else { continue };
+            let (entry, ready) = (&roster.entries[own], run.ready_pods(position).count());
+            let waiting: Vec<_> =
+                set.members.iter().filter_map(|member| Some((member, *parked.get(&member.pod)?))).collect();
+            let updated = run.ready_pods(position).filter(|member| member.is_current).count();
+            let left = run.ready_pods(position).filter(|member| run.to_evict.contains(&member.pod)).count();
+            let is_released = operation.released.contains(&own);
+            let is_stuck = waiting.iter().any(|own| own.0.is_current) || set.refused.is_some();
+            // What was Pending before is not the release's doing, unless that replaces it.
+            let excused = if entry.workload.is_new_revision { 0 } else { entry.pending };
+            let is_short = match is_released {
+                true => {
+                    ready + excused < set.wanted
+                        || is_stuck && updated < ready
+                        || updated < ready && !keeps_old_pods(&entry.workload)
+                }
+                false => ready < set.ready_before.min(set.wanted),
+            };
+            let is_open = run.is_cut_short || entry.control == Control::Unknown || waiting.iter().any(|own| !own.1);
+            let fails =
+                if is_short && is_open && left == 0 { Truth::Unknown } else { Truth::from(is_short || left > 0) };
+            let end = End {
+                wanted: set.wanted,
+                ready,
+                updated,
+                left,
+                fails,
+                was_down: set.was_down && set.ready_before > 0 && set.wanted > 0,
+            };
+            harm += end.wanted.saturating_sub(updated) + left;
+            let prospect = self.prospects.entry(own).or_insert_with(|| Prospect::new(order, end));
+            prospect.widen(end);
+            prospect.orders += 1;
+            if entry.control == Control::Unknown {
+                (prospect.ready[1], prospect.updated[1]) = (set.ready_before, set.ready_before);
+            }
+            if prospect.worst.0 == order || end.badness() > prospect.worst.1.badness() {
+                (prospect.worst, prospect.setbacks) = ((order, end), setbacks(run, position, entry, end, is_stuck));
+                cases -= usize::from(prospect.stuck.take().is_some());
+                if !fails.is_no() && cases < explained {
+                    prospect.stuck = stuck(run, position, entry, waiting.first().map(|own| own.0.pod));
+                    cases += usize::from(prospect.stuck.is_some());
+                }
+            }
+        }
+        harm
+    }
+}
+
+impl Prospect {
+    fn new(order: usize, end: End) -> Self {
+        let End { wanted, ready, updated, left, fails, .. } = end;
+        Self {
+            wanted,
+            ready: [ready; 2],
+            updated: [updated; 2],
+            left: [left; 2],
+            fails,
+            setbacks: Vec::new(),
+            stuck: None,
+            worst: (order, end),
+            orders: 0,
+        }
+    }
+
+    pub fn untouched(entry: &Entry) -> Self {
+        Self::new(0, End::untouched(entry))
+    }
+
+    fn widen(&mut self, end: End) {
+        for (range, count) in
+            [(&mut self.ready, end.ready), (&mut self.updated, end.updated), (&mut self.left, end.left)]
+        {
+            *range = [range[0].min(count), range[1].max(count)];
+        }
+        self.fails = if self.fails == end.fails { self.fails } else { Truth::Unknown };
+    }
+}
+
+fn keeps_old_pods(workload: &Workload) -> bool {
+    let replaces =
+        matches!(workload.kind, WorkloadKind::Deployment | WorkloadKind::StatefulSet | WorkloadKind::DaemonSet);
+    !replaces || workload.paused || workload.strategy.on_delete || workload.strategy.partition > 0
+}
+
+fn setbacks(run: &Run, position: usize, entry: &Entry, end: End, is_stuck: bool) -> Vec<Setback> {
+    let (set, world) = (&run.sets[position], &run.state.world);
+    let pods = || set.members.iter().map(|member| member.pod);
+    let guarded = pods()
+        .filter(|pod| run.to_evict.contains(pod))
+        .find_map(|pod| Some(Setback::Guarded(run.guard(pod)?, world.pod(pod).id())));
+    let is_lost = |&pod: &usize| {
+        world.host(pod).is_some_and(|node| world.node(node).outage().is_some()) && !world.pod(pod).is_daemon()
+    };
+    let keeps_names = entry.kind == "StatefulSet" || entry.control == Control::ReplacesByName;
+    let on_lost_node = pods().filter(is_lost).map(|pod| world.pod(pod)).find_map(|pod| match pod.meta.deleting {
+        true => keeps_names.then_some(Setback::HeldByName(pod.id(), pod.node_name?)),
+        false => Some(Setback::Stranded(pod.id(), pod.node_name?)),
+    });
+    let ownerless = match entry.control {
+        Control::Nobody if entry.kind == "Pod" && end.ready < set.ready_before => Some(Setback::NeverReplaced),
+        Control::Unknown if end.ready < set.ready_before => Some(Setback::NotSimulated),
+        _ => None,
+    };
+    let mut all: Vec<_> = [guarded, ownerless.or(on_lost_node)].into_iter().flatten().collect();
+    all.extend(
+        (all.is_empty() && !is_stuck && end.fails.is_yes() && end.updated < end.ready).then_some(Setback::RolloutWaits),
+    );
+    all.extend((set.preempted > 0).then_some(Setback::Preempted(set.preempted)));
+    all.extend((end.was_down && end.ready > 0).then_some(Setback::DropsToZero));
+    all.extend((set.emptied > 0).then_some(Setback::LosesEmptyDirs(set.emptied)));
+    all
+}
+
+fn stuck(run: &Run, position: usize, entry: &Entry, waiting: Option<usize>) -> Option<(Case, Rc<World>)> {
+    let world = &run.state.world;
+    let case = match entry.position {
+        Some(own) if waiting.is_some() || run.sets[position].refused.is_some() => {
+            let (placement, evaluation) = Placement::of(run, position);
+            judge(
+                &Subject { id: entry.id, kind: entry.kind, source: Source::Workload(own) },
+                (evaluation, Some(placement)),
+            )
+        }
+        _ => examine(world, &Subject { id: world.pod(waiting?).id(), kind: "Pod", source: Source::Pod(waiting?) }),
+    };
+    Some((case, world.clone()))
+}

@@ -1,0 +1,174 @@
+//! From an operation, as the user names it, to the report of what it would do.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Question, Session, version};
+use crate::explain::forecast::{
+    Forecast, Forecaster, Prospect, Roster, {self},
+};
+use crate::input::Note;
+use crate::limits;
+use crate::model::*;
+use crate::quote::code;
+use crate::render::{Kubectl, Outlook, Simulation, SimulationTimings, Trial};
+use crate::scheduler::{Rules, World};
+
+/// Share links store this, so fields can be added but not renamed. Nodes are given by name or by a label selector.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Operation {
+    pub drain: Vec<String>,
+    pub lose: Vec<String>,
+    /// The node to copy, then optionally `:COUNT`.
+    pub add_nodes: Vec<String>,
+    pub each: Option<Each>,
+}
+
+/// What to lose, one after another.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Each {
+    Zone,
+    Node,
+}
+
+impl Session {
+    /// The cluster is taken to be complete. Fails if the operation names nodes that it does not have.
+    pub fn simulate(&mut self, question: &Question, clock: &dyn Fn() -> f64) -> Result<Simulation, String> {
+        let (start, reading, asked) = (clock(), self.reading(), question.operation.clone().unwrap_or_default());
+        let mut cluster = reading.cluster.clone();
+        cluster.assume_complete();
+        let world = World::new(cluster, Rules::of(version(&reading, question)));
+        let (read, nodes) = (clock(), &reading.cluster.nodes);
+        let mut report = Simulation::about(&reading, &world.rules, self.files.names());
+        if nodes.is_empty() || reading.has_empty_file {
+            return Ok(report.unreadable(reading.has_empty_file));
+        }
+        let mut forecaster = Forecaster::new(world);
+        let roster = forecaster.roster.clone();
+        let is_dump = reading.cluster.is_dump();
+        let is_released = |meta: &Meta| !meta.live && (is_dump || self.files.intent.release.contains(&meta.at.file));
+        let operation = resolve(&asked, nodes, &roster, is_released)?;
+        let kubectl = if question.had_context { Kubectl::UNKNOWN_CONTEXT } else { Kubectl("kubectl") };
+        let kubectl = reading.invocation(nodes[0].meta.at).map_or(kubectl, Kubectl);
+        let trials = asked.each.map(|each| groups(each, nodes)).transpose()?.unwrap_or_default();
+        for (name, lost) in &trials {
+            let own = forecast::Operation { lost: [&operation.lost[..], lost].concat(), ..operation.clone() };
+            let forecast = forecaster.forecast(&own, trials.len(), 3);
+            let short = forecast.prospects.iter().filter(|(_, own)| !own.fails.is_no());
+            report.each.push(Trial::of(
+                name,
+                short.map(|(&entry, own)| Outlook::of(&roster.entries[entry], own, &[])).collect(),
+                &forecast,
+            ));
+        }
+        let forecast = forecaster.forecast(&operation, 1, limits::DETAILED_SUBJECTS);
+        report.workloads = self.outlooks(&roster, &forecast, &reading.notes, kubectl);
+        let refusals = reading
+            .notes
+            .iter()
+            .filter(|note| note.is_refused && (is_dump || self.files.intent.release.contains(&note.at.file)));
+        report.conclude(&asked.summary(&operation), &forecast, refusals.count(), reading.cluster.has_gaps());
+        report.timings = Some(SimulationTimings { read_ms: read - start, simulate_ms: clock() - read });
+        Ok(report)
+    }
+
+    fn outlooks(&self, roster: &Roster, forecast: &Forecast, notes: &[Note], kubectl: Kubectl) -> Vec<Outlook> {
+        let mut to_fix = limits::FIXED_WORKLOADS;
+        let outlook = |(position, entry)| {
+            let untouched = Prospect::untouched(entry);
+            let prospect = forecast.prospects.get(&position);
+            let mut outlook =
+                Outlook { touched: prospect.is_some(), ..Outlook::of(entry, prospect.unwrap_or(&untouched), notes) };
+            if let Some((case, world)) = prospect.and_then(|own| own.stuck.as_ref()).filter(|_| to_fix > 0) {
+                to_fix -= 1;
+                outlook.fixes =
+                    self.offers(world, case, notes, kubectl).0.into_iter().map(|offer| offer.shown).collect();
+            }
+            outlook
+        };
+        roster.entries.iter().enumerate().map(outlook).collect()
+    }
+}
+
+impl Operation {
+    fn summary(&self, resolved: &forecast::Operation) -> crate::render::Scope {
+        let added = resolved.added.iter().map(|own| own.1).sum();
+        crate::render::Scope {
+            released: resolved.released.len(),
+            drained: resolved.drained.len(),
+            lost: resolved.lost.len(),
+            added,
+            each: self.each.map(|each| if each == Each::Zone { "zone" } else { "node" }),
+        }
+    }
+}
+
+type Nodes = [std::rc::Rc<Node>];
+
+fn resolve(
+    asked: &Operation,
+    nodes: &Nodes,
+    roster: &Roster,
+    is_released: impl Fn(&Meta) -> bool,
+) -> Result<forecast::Operation, String> {
+    let all = |words: &[String]| -> Result<Vec<usize>, String> {
+        let mut all = words.iter().map(|own| select(own, nodes)).collect::<Result<Vec<_>, _>>()?.concat();
+        all.sort_unstable();
+        all.dedup();
+        Ok(all)
+    };
+    let addition = |spec: &String| {
+        let (like, count) = spec.rsplit_once(':').map_or((spec.as_str(), Ok(1)), |(like, count)| (like, count.parse()));
+        let count = count.ok().filter(|count| (1..=limits::ADDED_NODES).contains(count));
+        Ok((
+            select(like, nodes)?[0],
+            count.ok_or_else(|| format!("the count in {} must be from 1 to {}", code(spec), limits::ADDED_NODES))?,
+        ))
+    };
+    let (released, others): (Vec<_>, Vec<_>) =
+        (0..roster.entries.len()).partition(|&entry| is_released(&roster.entries[entry].workload.meta));
+    let is_unsettled = |&entry: &usize| roster.entries[entry].pending > 0 || !roster.entries[entry].workload.meta.live;
+    let lost = all(&asked.lose)?;
+    Ok(forecast::Operation {
+        released,
+        unsettled: others.into_iter().filter(is_unsettled).collect(),
+        drained: all(&asked.drain)?.into_iter().filter(|node| lost.binary_search(node).is_err()).collect(),
+        lost,
+        added: asked.add_nodes.iter().map(addition).collect::<Result<_, String>>()?,
+    })
+}
+
+/// A node's name, or `key=value`, `key!=value` and `key`, joined by commas.
+fn select(words: &str, nodes: &Nodes) -> Result<Vec<usize>, String> {
+    let meets = |node: &Node, term: &str| match term.split_once('=') {
+        Some((key, value)) => {
+            let is_equal = node
+                .labels()
+                .value_of(key.trim_end_matches('!').trim())
+                .is_some_and(|own| own == value.trim_start_matches('=').trim());
+            is_equal != key.ends_with('!')
+        }
+        None => node.labels().value_of(term.trim()).is_some(),
+    };
+    let named = nodes.iter().position(|node| node.name() == words).map(|node| vec![node]);
+    let found = named.unwrap_or_else(|| {
+        (0..nodes.len()).filter(|&node| words.split(',').all(|term| meets(&nodes[node], term))).collect()
+    });
+    if found.is_empty() { Err(format!("no node has the name or the labels {}", code(words))) } else { Ok(found) }
+}
+
+fn groups(each: Each, nodes: &Nodes) -> Result<Vec<(Name, Vec<usize>)>, String> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (position, node) in nodes.iter().enumerate() {
+        let own = if each == Each::Zone { node.zone() } else { Some(node.name()) };
+        own.into_iter().for_each(|own| groups.entry(own).or_default().push(position));
+    }
+    if groups.is_empty() {
+        Err(format!("no node has the label {}", code(ZONE)))
+    } else {
+        Ok(groups.into_iter().collect())
+    }
+}

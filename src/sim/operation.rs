@@ -1,0 +1,90 @@
+//! A release, a drain, an outage and new nodes, put to the loop together.
+
+use std::rc::Rc;
+
+use super::controllers::Set;
+use super::run::Wait;
+use super::{Order, Roster, Run, State};
+use crate::limits;
+use crate::model::*;
+
+/// Positions are those of the roster's entries and of the nodes.
+#[derive(Clone, Default)]
+pub struct Operation {
+    /// Entries that are at work before it begins: those with pods that wait, and those of a cluster written by hand.
+    pub unsettled: Vec<usize>,
+    pub released: Vec<usize>,
+    pub drained: Vec<usize>,
+    pub lost: Vec<usize>,
+    /// A node, and how many more like it.
+    pub added: Vec<(usize, usize)>,
+}
+
+impl Run {
+    /// Carries it out until nothing moves. Only the controllers that it concerns are set to work.
+    pub fn through(state: State, roster: &Rc<Roster>, operation: &Operation, order: Order) -> Self {
+        let mut run = Self { roster: Some(roster.clone()), ..Self::on(state, order, limits::SIMULATION_EFFORT) };
+        run.state.count_new_quotas();
+        operation.unsettled.iter().for_each(|&entry| run.adopt(entry));
+        run.settle();
+        for position in 0..run.sets.len() {
+            let (ready, set) = (run.ready_pods(position).count(), &mut run.sets[position]);
+            set.ready_before = if set.workload.meta.live { set.ready_before } else { ready };
+            set.was_down = false;
+        }
+        run.timeline = Some(Vec::new());
+        for &(like, count) in &operation.added {
+            let model = run.state.world.cluster.nodes[like].clone();
+            (0..count).for_each(|_| _ = run.state.add_node_like(&model, |_| {}));
+        }
+        operation.lost.iter().for_each(|&node| run.lose(node));
+        operation.drained.iter().for_each(|&node| run.drain(node));
+        let daemons = (0..roster.entries.len())
+            .filter(|&entry| !operation.added.is_empty() && roster.entries[entry].kind == "DaemonSet");
+        operation.released.iter().copied().chain(daemons).for_each(|entry| run.adopt(entry));
+        (0..run.sets.len()).for_each(|set| run.wake(set));
+        run.moved();
+        run.settle();
+        run
+    }
+
+    fn retire(&mut self, position: usize, taints: &[Taint], change: impl FnOnce(&mut Node)) -> Vec<usize> {
+        let mut node = Node { is_retired: true, ..self.state.world.node(position).clone() };
+        node.taints.retain(|own| taints.iter().all(|new| !new.same_as(own)));
+        node.taints.extend(taints);
+        change(&mut node);
+        self.state.put_node(node);
+        let pods = self.state.world.loads[position].pods.clone();
+        pods.iter().for_each(|&pod| self.adopt_owner(pod));
+        pods
+    }
+
+    fn lose(&mut self, node: usize) {
+        let closed = Taint::no_schedule(UNREACHABLE_TAINT, Place::default());
+        let evicting = Taint { effect: Effect::NoExecute, ..closed };
+        let pods = self.retire(node, &[closed, evicting], |node| node.ready = Some(false));
+        pods.iter().for_each(|&pod| self.note_loss(pod));
+        let is_evicted = |pod: &Pod| !pod.belongs_to_node() && !pod.tolerates_for_good(&evicting);
+        self.waits.extend(pods.into_iter().filter(|&pod| is_evicted(self.state.world.pod(pod))).map(Wait::Expire));
+    }
+
+    fn drain(&mut self, node: usize) {
+        let pods =
+            self.retire(node, &[Taint::no_schedule(CORDON_TAINT, Place::default())], |node| node.cordoned = Some(true));
+        self.to_evict.extend(pods.into_iter().filter(|&pod| !self.state.world.pod(pod).belongs_to_node()));
+    }
+
+    pub(super) fn entry_of(&self, pod: usize) -> Option<usize> {
+        self.set_of.get(&pod).map_or_else(|| self.roster.as_ref()?.entry_of(pod), |&set| self.sets[set].entry)
+    }
+
+    pub(super) fn adopt_owner(&mut self, pod: usize) {
+        self.entry_of(pod).into_iter().for_each(|entry| self.adopt(entry));
+    }
+
+    fn adopt(&mut self, entry: usize) {
+        if let Some(roster) = self.roster.clone().filter(|_| self.adopted.insert(entry)) {
+            self.add_set(Set::of_entry(&self.state.world, &roster, entry));
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! What happened in a run, in order.
+
+use crate::model::{Id, Name};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum What {
+    Placed,
+    /// The first time that it found no node.
+    Pending,
+    Refused,
+    /// By its controller.
+    Deleted,
+    Evicted,
+    /// Its node is down.
+    Lost,
+    Preempted,
+}
+
+#[derive(Clone, Copy)]
+pub struct Happening {
+    pub what: What,
+    pub pod: Id,
+    pub node: Option<Name>,
+}
