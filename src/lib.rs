@@ -19,9 +19,8 @@ mod sim;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::explain::{Outcome, WhatIf};
-    pub use crate::input::{Note, Severity};
     pub use crate::limits::{EDITOR_BYTES, LONG_LINK};
-    pub use crate::model::{Place, Quantity};
+    pub use crate::model::{Note, Place, Quantity, Severity};
     pub use crate::protocol::*;
     pub use crate::quote::printable;
     pub use crate::render::*;

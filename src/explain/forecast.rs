@@ -74,7 +74,7 @@ impl End {
     }
 
     fn badness(&self) -> impl Ord + use<> {
-        (self.fails, std::cmp::Reverse((self.ready, self.updated)), self.left, self.was_down)
+        (self.fails, self.left, std::cmp::Reverse((self.ready, self.updated)), self.was_down)
     }
 }
 
@@ -229,7 +229,8 @@ fn setbacks(run: &Run, position: usize, entry: &Entry, end: End, is_stuck: bool)
     let is_lost = |&pod: &usize| {
         world.host(pod).is_some_and(|node| world.node(node).outage().is_some()) && !world.pod(pod).is_daemon()
     };
-    let keeps_names = entry.kind == "StatefulSet" || entry.control == Control::ReplacesByName;
+    let keeps_names =
+        entry.kind == "StatefulSet" || entry.workload.waits_for_failure || entry.control == Control::ReplacesByName;
     let on_lost_node = pods().filter(is_lost).map(|pod| world.pod(pod)).find_map(|pod| match pod.meta.deleting {
         true => keeps_names.then_some(Setback::HeldByName(pod.id(), pod.node_name?)),
         false => Some(Setback::Stranded(pod.id(), pod.node_name?)),

@@ -4,6 +4,7 @@ pub mod capacity;
 mod cause;
 mod certainty;
 mod conflict;
+pub mod facts;
 pub mod fix;
 pub mod forecast;
 pub mod growth;

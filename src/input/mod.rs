@@ -14,7 +14,6 @@ pub mod syntax;
 mod words;
 
 pub use messages::signals::recognise;
-pub use notes::{Note, Severity};
-pub use resolve::{Intent, Reading, resolve};
+pub use resolve::{Intent, resolve};
 pub use scan::{EDITED_MARK, Reader};
-pub use sightings::{Region, Sightings};
+pub use sightings::Sightings;

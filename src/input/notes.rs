@@ -1,35 +1,9 @@
 use std::cell::{Cell, RefCell};
 
-use serde::{Deserialize, Serialize};
-
 use super::syntax::SyntaxError;
 use crate::limits;
 use crate::model::*;
 use crate::quote::code;
-
-/// A remark about the input. Text between backticks is quoted from it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Note {
-    pub severity: Severity,
-    pub text: String,
-    pub at: Place,
-    /// `kubectl apply` would turn down a manifest with this mistake.
-    #[serde(skip)]
-    pub is_refused: bool,
-    /// A word of its line, or of the next for a missing dash, and what was probably meant.
-    #[serde(skip)]
-    pub correction: Option<(String, String)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Severity {
-    /// Something could not be read, or Kubernetes would refuse it.
-    Error,
-    /// Something was read, and is probably not what was meant.
-    Warning,
-    Info,
-}
 
 /// What a mistake that `kubectl apply` would refuse does to podfit's own reading.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-
 use super::notes::Notes;
 use crate::model::*;
 
@@ -39,13 +37,6 @@ pub struct Sightings {
     pub mentioned_pod: Option<Id>,
     /// Each command in the text, with how it called kubectl if that chose its cluster.
     pub invocations: Vec<(Place, Option<String>)>,
-}
-
-/// Lines of the input, and what they were understood as.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Region {
-    pub at: Place,
-    pub what: String,
 }
 
 impl Sightings {

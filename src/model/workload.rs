@@ -128,6 +128,8 @@ pub struct Workload {
     pub manual_selector: bool,
     /// A StatefulSet that does not wait for each pod in turn.
     pub parallel: bool,
+    /// A Job that replaces a pod only once that has stopped.
+    pub waits_for_failure: bool,
     /// The kind of the custom resource that this stands for, or for a part of.
     pub custom: Option<Name>,
     /// The object in the cluster that this manifest is applied to.

@@ -3,10 +3,10 @@
 use super::matrix::{Rule, rules, shares, verdict};
 use super::wording::{UNSEEN_RULES, amount, count, has, listed, rule_of, score_name, score_reason, wants};
 use super::{Diagnosis, NodePicture, PodPicture, Ranked, ScorePart, Stage, Step, Verdict};
+use crate::explain::facts::{Column, Demand};
 use crate::explain::{Case, Cause, Outcome, nearest_nodes};
 use crate::model::*;
 use crate::quote::code;
-use crate::scheduler::{Column, Demand};
 
 const MOST_DRAWN: usize = 24;
 const MOST_RANKED: usize = 10;

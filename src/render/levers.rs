@@ -2,10 +2,10 @@
 
 use super::wording::{amount, count, label};
 use super::{Levers, NodeLever, RequestLever};
+use crate::explain::facts::{Counting, Demand, request};
 use crate::explain::{Case, WhatIf, nearest_nodes};
 use crate::model::*;
 use crate::quote::code;
-use crate::scheduler::{Counting, Demand, request};
 
 const MOST_CHOICES: usize = 200;
 

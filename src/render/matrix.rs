@@ -4,11 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::wording::{UNSEEN_RULES, amount, has, place_of, rule_of, wants};
 use super::{Bar, Cell, Comparison, DomainCount, Matrix, Row, Share, Verdict};
+use crate::explain::facts::{Answer, Column, Demand, Tally, constraints, matching_pods, objectors};
 use crate::explain::{Case, mirrors, nearest_nodes};
 use crate::model::*;
-use crate::scheduler::filters::inter_pod_affinity::{matching_pods, objectors};
-use crate::scheduler::filters::pod_topology_spread::{Tally, constraints};
-use crate::scheduler::{Answer, Column, Demand};
 
 const MOST_ROWS: usize = 60;
 /// Up to this many nodes each get their own row, since their figures differ.

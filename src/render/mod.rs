@@ -27,10 +27,9 @@ pub use wording::terms;
 pub(crate) use wording::{mistakes, refused_line};
 
 use crate::explain::capacity::Capacity;
+use crate::explain::facts::{NEWEST, OLDEST, Rules};
 use crate::explain::{Case, Outcome, Placement, Subject, WhatIf};
-use crate::input::{Note, Reading};
-use crate::model::{Cluster, Form, Truth, Workload, WorkloadKind, implied_workload};
-use crate::scheduler::{NEWEST, OLDEST, Rules};
+use crate::model::{Cluster, Form, Note, Reading, Truth, Workload, WorkloadKind, implied_workload};
 
 impl From<Truth> for Verdict {
     fn from(fits: Truth) -> Self {

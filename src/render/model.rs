@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::status::Status;
 use crate::explain::{Outcome, WhatIf};
-use crate::input::{Note, Region};
-use crate::model::Place;
+use crate::model::{Note, Place, Region};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Report {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::Fix;
-use crate::input::{Note, Severity};
+use crate::model::{Note, Severity};
 use crate::quote::printable;
 
 const WIDTH: usize = 100;

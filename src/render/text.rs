@@ -10,7 +10,7 @@ use super::printer::{
 };
 use super::wording::count;
 use super::{Diagnosis, Report, Row, Verdict};
-use crate::input::Note;
+use crate::model::Note;
 
 const MOST_ROWS: usize = 12;
 const MOST_NAMES: usize = 3;

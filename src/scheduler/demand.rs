@@ -15,7 +15,7 @@ pub enum Demand {
     ProfileAffinity(NodeAffinity),
     HostPort(Port),
     Resource(Resource, i64),
-    Disk(Name, Place),
+    Rule(Rule),
     ExclusiveClaim(Name, Place),
     VolumeSlots(Name),
     Claim(Name, ClaimTrouble, Place),
@@ -38,6 +38,18 @@ pub enum Demand {
     AllocatedDevices(Name),
     Devices(Vec<Name>),
     Unseen(Unseen),
+}
+
+/// A demand that needs no code outside its filter. `render/wording/rules.rs` has its words, and its only remedy is to
+/// move the pods that are in the way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rule {
+    pub name: &'static str,
+    /// What of the pod it is about, and where that is written.
+    pub subject: Name,
+    pub at: Place,
+    /// What kube-scheduler says of a node that fails it.
+    pub message: &'static str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -178,7 +190,7 @@ impl Demand {
             Self::ProfileAffinity(_) => "profile-affinity".into(),
             Self::HostPort(port) => format!("port {}/{}", port.host_port, port.protocol),
             Self::Resource(resource, _) => format!("resource {resource}"),
-            Self::Disk(volume, _) => format!("disk {volume}"),
+            Self::Rule(rule) => format!("{} {}", rule.name, rule.subject),
             Self::ExclusiveClaim(claim, _) => format!("exclusive {claim}"),
             Self::VolumeSlots(driver) => format!("slots {driver}"),
             Self::Claim(claim, ..) => format!("claim {claim}"),

@@ -22,6 +22,7 @@ enum Detail {
     None,
     Taint(Name, Name),
     Resource(Resource),
+    Words(&'static str),
     /// Ruled out by name, before the filters ran.
     Narrowed,
 }
@@ -53,6 +54,7 @@ pub fn first_failure<'a>(
                 resolvable &= !(oversize && ask.world.rules.oversize_is_unresolvable);
                 Detail::Resource(resource)
             }
+            Demand::Rule(rule) => Detail::Words(rule.message),
             _ => Detail::None,
         };
         resolvable &= eviction_may_help(reason);
@@ -185,7 +187,8 @@ impl<'a> Failures<'a> {
         match (reason, detail) {
             (_, Detail::Taint(key, value)) => format!("node(s) had untolerated taint {{{key}: {value}}}"),
             (_, Detail::Resource(resource)) => format!("Insufficient {resource}"),
-            (_, Detail::Narrowed) => format!("{NARROWED}(s) [{}]", self.narrowed_by.join(" ")),
+            (_, Detail::Words(words)) => words.into(),
+(_, Detail::Narrowed) => format!("{NARROWED}(s) [{}]", self.narrowed_by.join(" ")),
             (Reason::VolumeAffinity, _) if rules.message_says_pv_affinity => {
                 "node(s) didn't match PersistentVolume's node affinity".into()
             }

@@ -14,9 +14,10 @@ mod versions;
 mod world;
 
 pub use choice::{Choice, HiddenLimits, choose};
-pub use demand::{Answer, Check, ClaimTrouble, Column, Demand, DeviceTrouble, Trial, Unseen};
+pub use demand::{Answer, Check, ClaimTrouble, Column, Demand, DeviceTrouble, Rule, Trial, Unseen};
+pub use filters::Plugin;
 pub use preemption::{Plan, Preemption};
-pub use profile::{Plugin, Profile, is_foreign_plugin};
+pub use profile::{Profile, is_foreign_plugin};
 pub use requests::{Counting, request, requests};
 pub use scores::Ranking;
 pub use versions::{NEWEST, NEWEST_CHECKED, OLDEST, Rules};

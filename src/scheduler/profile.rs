@@ -1,51 +1,9 @@
 //! Which plugins run for a pod, in which order and with which weights.
 
 use super::Rules;
+use super::filters::{PLUGINS, Plugin};
 use super::world::World;
 use crate::model::*;
-
-/// The filters come first, in their default order, and end with `DynamicResources`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Plugin {
-    NodeUnschedulable,
-    NodeName,
-    TaintToleration,
-    NodeAffinity,
-    NodePorts,
-    NodeResourcesFit,
-    VolumeRestrictions,
-    NodeVolumeLimits,
-    VolumeBinding,
-    VolumeZone,
-    PodTopologySpread,
-    InterPodAffinity,
-    DynamicResources,
-    NodeResourcesBalancedAllocation,
-    ImageLocality,
-    DefaultPreemption,
-    SchedulingGates,
-}
-
-/// In the order of `Plugin`: the upstream name, and the default score weight or 0 for one that does not score.
-const PLUGINS: [(Plugin, &str, i64); 17] = [
-    (Plugin::NodeUnschedulable, "NodeUnschedulable", 0),
-    (Plugin::NodeName, "NodeName", 0),
-    (Plugin::TaintToleration, "TaintToleration", 3),
-    (Plugin::NodeAffinity, "NodeAffinity", 2),
-    (Plugin::NodePorts, "NodePorts", 0),
-    (Plugin::NodeResourcesFit, "NodeResourcesFit", 1),
-    (Plugin::VolumeRestrictions, "VolumeRestrictions", 0),
-    (Plugin::NodeVolumeLimits, "NodeVolumeLimits", 0),
-    (Plugin::VolumeBinding, "VolumeBinding", 0),
-    (Plugin::VolumeZone, "VolumeZone", 0),
-    (Plugin::PodTopologySpread, "PodTopologySpread", 2),
-    (Plugin::InterPodAffinity, "InterPodAffinity", 2),
-    (Plugin::DynamicResources, "DynamicResources", 2),
-    (Plugin::NodeResourcesBalancedAllocation, "NodeResourcesBalancedAllocation", 1),
-    (Plugin::ImageLocality, "ImageLocality", 1),
-    (Plugin::DefaultPreemption, "DefaultPreemption", 0),
-    (Plugin::SchedulingGates, "SchedulingGates", 0),
-];
 
 /// Built-in plugins that take no part in choosing a node, or that are simulated as part of another.
 const INERT: [&str; 6] =
@@ -53,16 +11,6 @@ const INERT: [&str; 6] =
 
 /// GKE sets this name under its optimize-utilization profile, and serves it from a control plane that shows no pod.
 const GKE_PACKING_SCHEDULER: &str = "gke.io/optimize-utilization-scheduler";
-
-impl Plugin {
-    pub fn as_str(self) -> &'static str {
-        PLUGINS[self as usize].1
-    }
-
-    fn named(name: Name) -> Option<Self> {
-        PLUGINS.iter().find(|known| name == known.1).map(|known| known.0)
-    }
-}
 
 #[derive(Clone)]
 pub struct Profile {
@@ -110,7 +58,7 @@ impl Profile {
     fn from_config(rules: &Rules, config: ProfileConfig) -> Self {
         let none = PluginSet::default();
         let set = |point: &str| config.plugins.iter().find(|entry| entry.0 == point).map_or(&none, |entry| &entry.1);
-        let mut defaults: Vec<_> = PLUGINS.iter().map(|&(term, _, weight)| Weighted { weight, term }).collect();
+        let mut defaults: Vec<_> = PLUGINS.iter().map(|&(term, _, weight, _)| Weighted { weight, term }).collect();
         if rules.node_name_filters_first {
             defaults.swap(0, 1);
         }
@@ -121,7 +69,11 @@ impl Profile {
             config.plugins.iter().filter(|(point, _)| !["score", "preScore", "queueSort"].contains(&point.as_str()));
         let enabled = deciding.flat_map(|(_, set)| &set.enabled).map(|entry| entry.term);
         Self {
-            filters: at("filter").iter().map(|entry| entry.term).filter(|&p| p <= Plugin::DynamicResources).collect(),
+            filters: at("filter")
+                .iter()
+                .map(|entry| entry.term)
+                .filter(|&plugin| PLUGINS[plugin as usize].3.is_some())
+                .collect(),
             scores: scores.map(|entry| Weighted { weight: entry.weight.max(1), ..entry }).collect(),
             luck: 0,
             preempts: at("postFilter").iter().any(|entry| entry.term == Plugin::DefaultPreemption),

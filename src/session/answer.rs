@@ -12,7 +12,6 @@ use crate::explain::fix::Draft;
 use crate::explain::{
     Case, Examiner, Likeness, Outcome, Source, Subject, WhatIf, examine, judge, place_owner, subjects,
 };
-use crate::input::Note;
 use crate::limits;
 use crate::model::*;
 use crate::render::{Diagnosis, Kubectl, Matrix, Report, Timings, manifest, matrix};

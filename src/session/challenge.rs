@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{Question, Session};
 use crate::explain::Outcome;
-use crate::input::Severity;
+use crate::model::Severity;
 use crate::quote::code;
 use crate::render::{Diagnosis, manifest};
 

@@ -3,7 +3,7 @@
 use super::Session;
 use super::fixes::{Edit, Offer, hunks};
 use crate::explain::{Case, Outcome};
-use crate::input::Note;
+use crate::model::Note;
 use crate::render::{Fix, mistakes, refused_line};
 
 impl Session {

@@ -8,7 +8,7 @@ use crate::input::source::archive::{
     Source, {self},
 };
 use crate::input::source::{bundle, text};
-use crate::input::{Intent, Reader, Reading, Severity, Sightings, resolve};
+use crate::input::{Intent, Reader, Sightings, resolve};
 use crate::limits;
 use crate::model::*;
 use crate::quote::code;

@@ -11,7 +11,7 @@ use crate::explain::fix::{
     Fix, Plan, {self},
 };
 use crate::explain::{Case, Outcome, Subject, examine};
-use crate::input::{EDITED_MARK, Note};
+use crate::input::EDITED_MARK;
 use crate::model::*;
 use crate::render::manifest::{
     Revision, {self},

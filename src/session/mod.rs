@@ -22,8 +22,7 @@ pub use sharing::{LinkOptions, Opened, Shared, is_link, open_link};
 pub use simulation::{Each, Operation};
 
 use crate::explain::WhatIf;
-use crate::input::Reading;
-use crate::model::Version;
+use crate::model::{Reading, Version};
 use crate::scheduler::{NEWEST_CHECKED, Rules, World};
 
 /// Share links store this, so fields can be added but not renamed.

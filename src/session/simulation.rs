@@ -8,7 +8,6 @@ use super::{Question, Session, version};
 use crate::explain::forecast::{
     Forecast, Forecaster, Prospect, Roster, {self},
 };
-use crate::input::Note;
 use crate::limits;
 use crate::model::*;
 use crate::quote::code;

@@ -113,7 +113,7 @@ fn fold_bystanders(world: &World, case: &Case, named: &[String], cluster: &mut C
     let asks = |test: fn(&Demand) -> bool| columns.iter().any(|column| test(&column.demand));
     let (ports, volumes) = (
         asks(|d| matches!(d, Demand::HostPort(_))),
-        asks(|d| matches!(d, Demand::VolumeSlots(_) | Demand::Disk(..) | Demand::ExclusiveClaim(..))),
+        asks(|d| matches!(d, Demand::VolumeSlots(_) | Demand::Rule(_) | Demand::ExclusiveClaim(..))),
     );
     let (spreads, nearest) = (constraints(case.ask()), nearest_nodes(case).first().copied());
     let many = world.seated_pods().count() > MOST_BYSTANDERS;

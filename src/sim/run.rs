@@ -151,6 +151,10 @@ impl Run {
             match wait {
                 Wait::Start(pod) => {
                     self.starting.remove(&pod);
+                    // A budget may now allow the next eviction.
+                    if !self.to_evict.is_empty() {
+                        self.moved();
+                    }
                     self.wake_owner(pod);
                 }
                 Wait::Stop(pod) => self.remove(pod),

@@ -122,3 +122,8 @@ fn commands_do_no_harm() {
 fn exports_hold_no_secret_and_no_replaced_name() {
     replay("privacy");
 }
+
+#[test]
+fn releases_are_judged_as_kubectl_would_apply_them() {
+replay("releases");
+}

@@ -37,9 +37,9 @@ fn a_toleration_is_added_without_replacing_the_list() {
     let created =
         format!(r#"[{{"op":"test","path":"{path}","value":null}},{{"op":"add","path":"{path}","value":[{SPOT}]}}]"#);
     assert_eq!(
-        fix("StatefulSet/web", ADDED, "", TAINT).command.unwrap(),
+        fix("ReplicationController/web", ADDED, "", TAINT).command.unwrap(),
         format!(
-            "kubectl -n shop patch statefulset web --type=json -p '{created}' &&\n\
+            "kubectl -n shop patch replicationcontroller web --type=json -p '{created}' &&\n\
              kubectl -n shop delete pod --field-selector metadata.name=web-0,spec.nodeName="
         )
     );

@@ -2,6 +2,8 @@
 
 mod cases;
 mod cli;
+mod layers;
+mod simulation;
 mod commands;
 mod conformance;
 mod fixes;

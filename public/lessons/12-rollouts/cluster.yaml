@@ -45,7 +45,7 @@ spec:
   nodeName: edge-1
   containers:
   - name: main
-    image: example.org/app:1
+    image: example.org/proxy:2
     ports:
     - {containerPort: 80, hostPort: 80}
     resources:

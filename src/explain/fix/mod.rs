@@ -29,6 +29,7 @@ use super::{Case, Cause, Outcome, nearest_nodes};
 use crate::limits;
 use crate::model::*;
 use crate::scheduler::admission::is_within_bounds;
+use crate::scheduler::filters::in_the_way;
 use crate::scheduler::{Answer, Demand, World};
 
 const MOST_FIXES: usize = 4;
@@ -276,8 +277,8 @@ fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
             neighbours::remedies(case, demand, node)
         }
         Unseen(_) => Vec::new(),
-        Disk(..)
-        | ExclusiveClaim(..)
+        Rule(rule) => neighbours::evict(case, in_the_way(case.ask(), rule, node)).into_iter().collect(),
+        ExclusiveClaim(..)
         | VolumeSlots(_)
         | Claim(..)
         | VolumeAffinity { .. }

@@ -55,6 +55,7 @@ pub enum Hindrance {
     Paused,
     StopsAllReplicas,
     Partition(u32),
+    StrategyNotShown,
     Injected(Name),
     NotInTemplate,
     /// Neither the template nor the namespace is shown, and either may be where a selector comes from.
@@ -298,6 +299,7 @@ impl Plan {
                 let labels = if job.manual_selector { job.template.labels().pairs.clone() } else { vec![generated] };
                 return Ok(vec![Step::RecreateJob { id, specs, keeps_selector: job.manual_selector, labels }]);
             }
+            StatefulSet if shown.is_none() => return Err(Hindrance::StrategyNotShown),
             CronJob if is_pod => return Err(Hindrance::Immutable("Job")),
             Deployment if shown.is_some_and(|own| own.paused) => return Err(Hindrance::Paused),
             Deployment if strategy.recreate && shown.is_some_and(|own| own.replicas > Some(1)) => {

@@ -9,22 +9,13 @@ use crate::scheduler::filters::dynamic_resources::{claims, options};
 use crate::scheduler::filters::volume_binding::{
     Mismatch, bind, claim_name, claim_of, mismatch, volumes_of_class, waiting_claims,
 };
-use crate::scheduler::filters::volume_restrictions::{claim_users, holds_disk};
+use crate::scheduler::filters::volume_restrictions::claim_users;
 use crate::scheduler::{ClaimTrouble, Demand, DeviceTrouble};
 
 pub fn remedies(case: &Case, demand: &Demand, node: usize) -> Vec<Remedy> {
-    let (ask, world, pod) = (case.ask(), &case.world, case.pod());
+    let (ask, world) = (case.ask(), &case.world);
     let tenants = || world.loads[node].pods.iter().copied();
     match *demand {
-        Demand::Disk(volume, _) => {
-            let disks = pod.volumes.iter().filter(|own| own.name == volume);
-            let held = |&other: &usize| {
-                disks
-                    .clone()
-                    .any(|own| matches!(&own.source, VolumeSource::Disk(disk) if holds_disk(world.pod(other), disk)))
-            };
-            evict(case, tenants().filter(held).collect()).into_iter().collect()
-        }
         Demand::ExclusiveClaim(claim, _) => {
             evict(case, claim_users(ask, claim)).into_iter().chain(scratch(case, claim)).collect()
         }

@@ -4,7 +4,7 @@ use serde::de::{
     DeserializeOwned, Visitor, {self},
 };
 
-use crate::input::notes::{Harm, Notes, Severity};
+use crate::input::notes::{Harm, Notes};
 use crate::input::syntax::{Data, Value};
 use crate::limits;
 use crate::model::*;

@@ -4,7 +4,6 @@ use k8s_openapi::api::core::v1 as core;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 
 use super::field::{Field, nearest};
-use crate::input::Severity;
 use crate::input::notes::{Harm, Notes};
 use crate::input::syntax::{Value, json};
 use crate::input::words::{label_list, manager};

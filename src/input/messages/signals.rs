@@ -132,7 +132,7 @@ const OTHERS: &[(Signal, &str, &str)] = &[
     (
         NodeNotJoined,
         "failed to run Kubelet",
-        r#"failed to run Kubelet(?:: (?:could not init cloud provider \\?"[a-z]+\\?"(?:: No credentials provided for AAD application)?|[Rr]unning with swap on is not supported|misconfiguration: kubelet cgroup driver|unable to load bootstrap kubeconfig|cannot create certificate signing request|failed to create kubelet))?"#,
+        r#"failed to run Kubelet(?:: (?:could not init cloud provider \\?"[a-z]+\\?"|[Rr]unning with swap on is not supported|misconfiguration: kubelet cgroup driver|unable to load bootstrap kubeconfig|cannot create certificate signing request|failed to create kubelet))?"#,
     ),
     (NodeNotJoined, "failed to join", r"Instances failed to join the kubernetes cluster"),
     (NodeNotJoined, "Scale-up timed out", r"Scale-up timed out for node group ([\w./-]*\w)"),
@@ -304,10 +304,41 @@ pub fn recognise(text: &str, at: Place) -> Option<Event> {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
+    /// Each line is a signal, its detail and a message.
+    const EXAMPLES: &str = include_str!("../../../tests/data/messages.txt");
+
+    fn examples() -> impl Iterator<Item = Vec<&'static str>> {
+        EXAMPLES.lines().map(|line| line.splitn(3, '|').map(str::trim).collect())
+    }
+
     #[test]
-    fn every_pattern_compiles() {
-        for (_, _, pattern) in super::QUOTING.iter().chain(super::OTHERS) {
-            assert!(regex_lite::Regex::new(pattern).is_ok(), "{pattern}");
+    fn every_example_is_recognised_and_so_is_its_phrase() {
+        for example in examples() {
+            let event = recognise(example[2], Place::default()).unwrap_or_else(|| panic!("{example:?}"));
+            assert_eq!(
+                event.signal().map(|(signal, detail)| (format!("{signal:?}"), detail.as_str())),
+                Some((example[0].into(), example[1])),
+                "{example:?}"
+            );
+            assert_eq!(
+                recognise(&event.phrase, Place::default()).map(|again| again.said.kind()),
+                Some(event.said.kind()),
+                "{example:?}"
+            );
         }
+    }
+
+    #[test]
+    fn every_pattern_is_the_first_to_match_some_example() {
+        let rows: Vec<_> =
+            QUOTING.iter().chain(OTHERS).map(|&(_, needle, pattern)| (needle, Regex::new(pattern).unwrap())).collect();
+        let first =
+            |text: &str| rows.iter().position(|(needle, pattern)| text.contains(needle) && pattern.is_match(text));
+        let used: Vec<_> = examples().filter_map(|example| first(example[2])).collect();
+        let unused: Vec<_> =
+            (0..rows.len()).filter(|row| !used.contains(row)).map(|row| rows[row].1.as_str()).collect();
+        assert!(unused.is_empty(), "{unused:#?}");
     }
 }

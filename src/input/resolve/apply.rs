@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::input::Severity;
 use crate::input::notes::Notes;
 use crate::input::sightings::{Found, ReplicaBounds};
 use crate::model::*;
@@ -68,8 +67,7 @@ pub(super) fn add_custom(found: &mut Found, notes: &Notes) {
             cluster.pods.push(template.pod);
         } else if !template.is_live {
             let text = format!(
-                "{} is a {}, which podfit does not know. Any pods that it makes are not simulated.",
-                code(template.pod.id()),
+                "podfit does not know the kind {}. Any pods that it makes are not simulated.",
                 code(template.kind)
             );
             notes.add(Severity::Warning, template.pod.meta.at.first_line(), text);

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::input::Severity;
 use crate::input::notes::Notes;
 use crate::input::sightings::Found;
 use crate::model::*;

@@ -7,34 +7,10 @@ mod pieces;
 mod present;
 mod storage;
 
-use std::collections::BTreeMap;
-
 pub use apply::Intent;
 
-use super::notes::Note;
-use super::sightings::{Region, Sightings};
+use super::sightings::Sightings;
 use crate::model::*;
-
-#[derive(Clone, Default)]
-pub struct Reading {
-    pub cluster: Cluster,
-    pub notes: Vec<Note>,
-    pub regions: Vec<Region>,
-    /// Kinds that scheduling does not depend on, counted.
-    pub unneeded: BTreeMap<Name, usize>,
-    /// Links between pieces of the paste that were guessed rather than read.
-    pub guesses: Vec<String>,
-    /// One of the files gave nothing at all.
-    pub has_empty_file: bool,
-    pub invocations: Vec<(Place, Option<String>)>,
-}
-
-impl Reading {
-    /// How kubectl was called to print this place, if that chose its cluster.
-    pub fn invocation(&self, at: Place) -> Option<&str> {
-        self.invocations.iter().rfind(|(own, _)| own.file == at.file && own.line <= at.line)?.1.as_deref()
-    }
-}
 
 pub fn resolve(sightings: Sightings, intent: &Intent) -> Reading {
     let Sightings { mut found, notes, regions, unneeded, events_are_history, mentioned_pod, invocations, .. } =

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{embedded, jsonpath};
+use crate::input::Sightings;
 use crate::input::formats::{describe, table};
 use crate::input::messages::{mention, rows, signals};
 use crate::input::segment::aim::kubeconfig_variable;
@@ -11,7 +12,6 @@ use crate::input::segment::header::Header;
 use crate::input::segment::lines::Line;
 use crate::input::segment::thread::Thread;
 use crate::input::words::pattern;
-use crate::input::{Severity, Sightings};
 use crate::limits;
 use crate::model::*;
 

@@ -1,6 +1,6 @@
 //! kubectl prints an empty list for a kind that is forbidden, so the collecting command adds a comment for each.
 
-use crate::input::{Severity, Sightings};
+use crate::input::Sightings;
 use crate::model::*;
 use crate::quote::code;
 

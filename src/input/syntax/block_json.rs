@@ -9,15 +9,16 @@ use crate::limits;
 use crate::model::Place;
 
 /// Reads the object that `text` starts with.
-pub fn parse(text: &str, start: Place) -> Option<Parsed<'_>> {
+pub fn parse(text: &str, start: Place, skim: bool) -> Option<Parsed<'_>> {
     text.starts_with("{\n").then_some(())?;
-    let mut lines = Lines { text, next: 2, number: start.line, file: start.file, indent: 0, content: "" };
+    let mut lines = Lines { skim, text, next: 2, number: start.line, file: start.file, indent: 0, content: "" };
     let value = lines.map(start, 0)?;
     // The comma and the line end after the closing brace are not part of it.
     Some(Parsed { value, length: text[..lines.next].trim_end_matches(['\n', ',']).len() })
 }
 
 struct Lines<'a> {
+skim: bool,
     text: &'a str,
     /// The offset of the line after the current one.
     next: usize,
@@ -79,8 +80,8 @@ impl<'a> Lines<'a> {
             }
             let (key, rest) = split_string(self.content)?;
             match rest.strip_prefix(": ")? {
-                "{" | "[" if is_skippable(key) => self.skip_nested()?,
-                _ if key.ends_with("last-applied-configuration") => {}
+                "{" | "[" if self.skim && is_skippable(key) => self.skip_nested()?,
+                _ if self.skim && key.ends_with("last-applied-configuration") => {}
                 rest => entries.push((Cow::Borrowed(key), self.value(rest, depth)?)),
             }
         }

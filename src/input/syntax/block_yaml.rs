@@ -7,10 +7,8 @@ use super::{Data, Value, indentation, is_skippable, yaml};
 use crate::limits;
 use crate::model::Place;
 
-pub fn parse(text: &str, start: Place) -> Option<Value<'_>> {
-    let mut lines = Lines {
-        text,
-        next: 0,
+pub fn parse(text: &str, start: Place, skim: bool) -> Option<Value<'_>> {
+    let mut lines = Lines { skim, text,next: 0,
         begin: 0,
         number: start.line.saturating_sub(1),
         file: start.file,
@@ -23,6 +21,7 @@ pub fn parse(text: &str, start: Place) -> Option<Value<'_>> {
 }
 
 struct Lines<'a> {
+skim: bool,
     text: &'a str,
     /// Offsets of the current line and of the one after it.
     begin: usize,
@@ -90,7 +89,7 @@ impl<'a> Lines<'a> {
             let ((key, rest), key_at, begin) = (split_key(self.content)?, self.place(), self.begin);
             self.advance();
             let mut value = match (rest, self.is_under(indent)) {
-                ("", true) if is_skippable(key) => {
+                ("", true) if self.skim && is_skippable(key) => {
                     at = at.through(self.skip_under(indent));
                     continue;
                 }
@@ -98,7 +97,7 @@ impl<'a> Lines<'a> {
                 (_, false) => one_line_scalar(rest, key_at).or_else(|| self.delegate(begin, key_at))?,
                 (_, true) => {
                     at = at.through(self.skip_under(indent));
-                    if key.ends_with("last-applied-configuration") {
+                    if self.skim && key.ends_with("last-applied-configuration") {
                         continue;
                     }
                     self.delegate(begin, key_at)?

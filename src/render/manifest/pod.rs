@@ -167,7 +167,8 @@ pub fn workload(workload: &Workload) -> Value {
             },
         },
         "podManagementPolicy" => workload.parallel.then_some("Parallel"),
-        "manualSelector" => workload.manual_selector,"ordinals" => (workload.first_ordinal > 0).then(|| json!({"start": workload.first_ordinal})),
+        "podReplacementPolicy" => workload.waits_for_failure.then_some("Failed"),
+    "manualSelector" => workload.manual_selector,"ordinals" => (workload.first_ordinal > 0).then(|| json!({"start": workload.first_ordinal})),
         "template" => template,
         "volumeClaimTemplates" => list(&workload.claim_templates, claim),
     };

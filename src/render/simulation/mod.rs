@@ -1,17 +1,15 @@
 //! The report of a simulated operation, as data.
 
 mod table;
+mod wording;
 
 use serde::{Deserialize, Serialize};
 
-use super::wording::{
-    count, forecast, {self},
-};
+use super::wording::count;
 use super::{Diagnosis, Finding, Fix, Report, Status};
+use crate::explain::facts::Rules;
 use crate::explain::forecast::{Entry, Forecast, Prospect};
-use crate::input::{Note, Reading};
-use crate::model::Truth;
-use crate::scheduler::Rules;
+use crate::model::{Note, Reading, Truth};
 
 /// Steps of the timeline that a report holds.
 const MOST_STEPS: usize = 2_000;
@@ -108,15 +106,15 @@ impl Outlook {
             note.is_refused && note.at.file == at.file && (at.line..=at.end_line).contains(&note.at.line)
         };
         let mistakes: Vec<_> =
-            notes.iter().filter(is_own).filter(|_| !entry.workload.meta.live).map(forecast::refused).collect();
-        let verdict = if mistakes.is_empty() { forecast::verdict(entry, prospect) } else { "would be refused".into() };
+            notes.iter().filter(is_own).filter(|_| !entry.workload.meta.live).map(wording::refused).collect();
+        let verdict = if mistakes.is_empty() { wording::verdict(entry, prospect) } else { "would be refused".into() };
         let status = match fails {
             _ if !mistakes.is_empty() => Status::Stuck,
             Truth::Yes => Status::Stuck,
             Truth::Unknown => Status::CannotTell,
             Truth::No => Status::Fine,
         };
-        let mut setbacks = prospect.setbacks.iter().map(|setback| forecast::setback(entry, *setback)).peekable();
+        let mut setbacks = prospect.setbacks.iter().map(|setback| wording::setback(entry, *setback)).peekable();
         let leading = setbacks.next_if(|_| left[1] > 0);
         let causes = prospect.stuck.iter().flat_map(|(case, _)| Diagnosis::brief(case, &[]).findings);
         let findings = mistakes
@@ -124,7 +122,7 @@ impl Outlook {
             .chain(leading)
             .chain(causes)
             .chain(setbacks)
-            .chain(forecast::was_pending(entry))
+            .chain(wording::was_pending(entry))
             .collect();
         Self {
             subject: entry.id.to_string(),
@@ -187,11 +185,11 @@ impl Simulation {
             () if found != Status::Stuck && forecast.is_cut_short => {
                 "Cannot tell whether all is well: the simulation stopped at its limit.".into()
             }
-            () => wording::forecast::headline(scope, self),
+            () => wording::headline(scope, self),
         };
         self.orders = self.each.iter().map(|trial| trial.orders).min().unwrap_or(forecast.orders);
-        self.steps = forecast.timeline.iter().take(MOST_STEPS).map(forecast::step).collect();
+        self.steps = forecast.timeline.iter().take(MOST_STEPS).map(wording::step).collect();
         self.steps_omitted = forecast.timeline.len() - self.steps.len();
-        self.assumptions.extend(forecast::assumptions(scope, self.orders, has_unread));
+        self.assumptions.extend(wording::assumptions(scope, self.orders, has_unread));
     }
 }

@@ -4,12 +4,12 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
+use super::wording::range;
 use super::{Outlook, Simulation, Trial};
 use crate::quote::{code, printable};
 use crate::render::Status;
 use crate::render::markdown::{LONGEST, folded, proposal};
 use crate::render::printer::Printer;
-use crate::render::wording::forecast::range;
 use crate::render::wording::{count, listed};
 
 /// Beyond this many rows, those with nothing to report are only counted.

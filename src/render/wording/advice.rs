@@ -1,9 +1,9 @@
 //! What to try when the input shows too little for a checked fix.
 
+use crate::explain::facts::Demand;
 use crate::explain::{Case, Cause, Conflict};
 use crate::model::{Reason, Resource, *};
 use crate::render::Finding;
-use crate::scheduler::Demand;
 
 /// The release from which cloud disks can wait for their first consumer.
 const FIRST_WITH_LATE_BINDING: u16 = 12;

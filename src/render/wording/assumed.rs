@@ -60,7 +60,7 @@ pub fn assumptions(case: &Case, guesses: &[String]) -> Vec<String> {
         .flat_map(|point| &point.1.enabled);
     all.extend(
         scorers
-            .filter(|entry| crate::scheduler::is_foreign_plugin(entry.term))
+            .filter(|entry| crate::explain::facts::is_foreign_plugin(entry.term))
             .map(|entry| format!("The plugin {} is not simulated, and adds nothing to the scores.", code(entry.term))),
     );
     all.dedup();

@@ -1,21 +1,22 @@
 //! The explanation of a demand that blocks the pod: what it asks, what the nodes in question have, and why.
 
-use super::demand::{code_of, has, label, place_of, wants};
+use super::demand::{code_of, has, label, place_of, port_holder, wants};
 use super::obstacles::within_reach;
-use super::{count, finding, listed, neighbours, node_names, resources, storage};
+use super::{count, finding, listed, neighbours, node_names, pod_names, resources, storage};
+use crate::explain::facts::{Added, Adder, Answer, Column, Demand};
 use crate::explain::fix::{misspelt_toleration, near_miss};
 use crate::explain::{Case, Conflict, distance, sorts_nodes};
 use crate::model::*;
 use crate::quote::code;
 use crate::render::Finding;
-use crate::scheduler::admission::{Added, Adder};
-use crate::scheduler::{Answer, Column, Demand};
 
 /// The nodes that only this demand keeps the pod from, the nearest miss first.
 pub struct Blocked<'a> {
     pub case: &'a Case,
     pub column: &'a Column,
     pub nodes: Vec<usize>,
+    /// "node", or "pasted node" where the cluster is known to have more.
+    pub noun: &'static str,
 }
 
 impl<'a> Blocked<'a> {
@@ -24,7 +25,7 @@ impl<'a> Blocked<'a> {
             .filter(|&node| column.unmet(node) && !narrowing.iter().any(|other| other.unmet(node)))
             .collect();
         nodes.sort_by_cached_key(|&node| (distance(case, node), case.world.node(node).name().as_str()));
-        Self { case, column, nodes }
+        Self { case, column, nodes, noun: "node" }
     }
 
     /// Such as "every node", or "each of the 3 nodes that it could otherwise use".
@@ -32,7 +33,7 @@ impl<'a> Blocked<'a> {
         match (self.nodes.len(), self.case.world.node_count()) {
             (1, 1) => node_names(self.case, &self.nodes),
             (1, _) => format!("{}, the only node that it could otherwise use,", node_names(self.case, &self.nodes)),
-            (some, all) if some == all => "every node".into(),
+            (some, all) if some == all => format!("every {}", self.noun),
             (some, _) => format!("each of the {some} nodes that it could otherwise use"),
         }
     }
@@ -73,13 +74,18 @@ impl<'a> Blocked<'a> {
                 vec![opening, self.labels_found(), origin(case, demand)]
             }
             &Demand::Resource(resource, asked) => resources::explain(self, resource, asked),
-            Demand::HostPort(_) if !self.nodes.is_empty() => {
+            Demand::HostPort(port) if !self.nodes.is_empty() => {
                 vec![
                     opening,
                     format!("That port is taken on {}.", self.scope().trim_end_matches(',')),
-                    has(case, self.column, self.nodes[0])
-                        .0
-                        .replace("Port", &format!("On {}, port", node_names(case, &self.nodes[..1]))),
+                    port_holder(case, port, self.nodes[0]).map_or_else(String::new, |holder| {
+                        format!(
+                            "On {}, port {} is held by {}.",
+                            node_names(case, &self.nodes[..1]),
+                            port.host_port,
+                            pod_names(case, [holder])
+                        )
+                    }),
                 ]
             }
             Demand::Spread(_) | Demand::PodAffinity | Demand::PodAntiAffinity(_) | Demand::ExistingAntiAffinity => {
@@ -109,11 +115,12 @@ impl<'a> Blocked<'a> {
 
     fn labels_found(&self) -> String {
         let (world, all) = (&self.case.world, self.nodes.len() == self.case.world.node_count());
+        let noun = self.noun;
         let wanted = match &self.column.demand {
             _ if self.nodes.is_empty() => return String::new(),
             Demand::Label(label) => Requirement::equal_to(label),
             Demand::Expression(expression) => expression.clone(),
-            _ => return if all { "No node matches any of these alternatives.".into() } else { String::new() },
+            _ => return if all { format!("No {noun} matches any of these alternatives.") } else { String::new() },
         };
         let slip = wanted
             .values
@@ -129,9 +136,9 @@ impl<'a> Blocked<'a> {
                 if self.nodes.len() == 1 { "does" } else { "do" }
             ),
             _ if wanted.key == "metadata.name" => "There is no such node.".into(),
-            Some(meant) => format!("No node has that, but there is {}, which is nearly the same.", code(meant)),
-            None if values.is_empty() => format!("No node has a {} label at all.", code(wanted.key)),
-            None => format!("No node matches: for that key they have {values}."),
+            Some(meant) => format!("No {noun} has that, but there is {}, which is nearly the same.", code(meant)),
+            None if values.is_empty() => format!("No {noun} has a {} label at all.", code(wanted.key)),
+            None => format!("No {noun} matches: for that key they have {values}."),
         }
     }
 

@@ -5,13 +5,13 @@ use super::demand::code_of;
 use super::hints::hints;
 use super::reason::{clause, code_for, columns_for, meaning};
 use super::{count, finding, listed};
+use crate::explain::facts::Column;
 use crate::explain::testimony::{by_suspicion, node_count, same_rule};
 use crate::explain::{Case, Cause};
 use crate::model::Reason::*;
 use crate::model::{Aspect, Census, Event, Name, Purpose, Reason, Tally};
 use crate::quote::code;
 use crate::render::{EventPart, Finding};
-use crate::scheduler::Column;
 
 const MOST_REASONS: usize = 3;
 
@@ -35,18 +35,9 @@ pub fn reported(case: &Case, tally: &Tally) -> Finding {
     for column in columns.iter().filter(|column| !is_unchecked(column)).take(3) {
         let others: Vec<_> =
             case.attempt.columns.iter().filter(|other| code_of(&other.demand) != code_of(&column.demand)).collect();
-        let blocked = Blocked::new(case, column, &others);
-        let is_whole = case.world.node_count() as u32 >= node_count(census);
-        let text = blocked.sentences().into_iter().chain([blocked.others(&others)]);
-        sentences.extend(text.map(|text| {
-            if is_whole {
-                text
-            } else {
-                text.replace("No node", "No pasted node")
-                    .replace("very node", "very pasted node")
-                    .replace("any node", "any pasted node")
-            }
-        }));
+        let noun = if case.world.node_count() as u32 >= node_count(census) { "node" } else { "pasted node" };
+        let blocked = Blocked { noun, ..Blocked::new(case, column, &others) };
+        sentences.extend(blocked.sentences().into_iter().chain([blocked.others(&others)]));
         places.extend(blocked.places());
     }
     sentences.rotate_left(usize::from(is_located));

@@ -1,12 +1,10 @@
 //! Each demand in words: what the pod wants, and what one node has.
 
-use super::{amount, amount_beside, count, listed, neighbours, pod_names, storage};
+use super::{amount, amount_beside, count, listed, neighbours, pod_names, rules, storage};
 use crate::explain::Case;
+use crate::explain::facts::{Answer, ClaimTrouble, Column, Demand, Plugin, Unseen, constraints, holds};
 use crate::model::*;
 use crate::quote::code;
-use crate::scheduler::filters::node_ports::holds;
-use crate::scheduler::filters::pod_topology_spread::constraints;
-use crate::scheduler::{Answer, ClaimTrouble, Column, Demand, Plugin, Unseen};
 
 /// The heading for what the input does not show of the pod.
 pub const UNSEEN_RULES: &str = "Other rules";
@@ -27,7 +25,8 @@ pub fn code_of(demand: &Demand) -> &'static str {
         Demand::HostPort(_) => "host-port",
         Demand::Resource(Resource::Pods, _) => "too-many-pods",
         Demand::Resource(..) => "insufficient-resource",
-        Demand::Disk(..) | Demand::ExclusiveClaim(..) => "volume-in-use",
+        Demand::Rule(rule) => rules::words(rule).code,
+        Demand::ExclusiveClaim(..) => "volume-in-use",
         Demand::VolumeSlots(_) => "volume-limit",
         Demand::Claim(_, ClaimTrouble::Unbound, _) | Demand::VolumesToBind(_) => "volume-unbound",
         Demand::Claim(..) => "volume-missing",
@@ -106,7 +105,7 @@ pub fn label(case: &Case, demand: &Demand) -> String {
         Demand::Resource(resource, asked) => {
             format!("the request for {} of {}", amount(*resource, *asked), code(resource))
         }
-        Demand::Disk(volume, _) => format!("the disk {}", code(volume)),
+        Demand::Rule(rule) => rules::label(rule),
         Demand::ExclusiveClaim(claim, _) | Demand::Claim(claim, ..) => format!("the claim {}", code(claim)),
         Demand::VolumeSlots(driver) => format!("the volume limit of {}", code(driver)),
         Demand::VolumeAffinity { claim, .. } | Demand::VolumeZone { claim, .. } => {
@@ -156,6 +155,7 @@ pub fn wants(case: &Case, demand: &Demand) -> String {
             neighbours::wants(case, demand)
         }
         Demand::Unseen(what) => format!("The answer depends on {}.", unseen(*what)),
+        Demand::Rule(rule) => rules::wants(rule),
         _ => storage::wants(case, demand),
     }
 }
@@ -173,7 +173,8 @@ pub fn place_of(case: &Case, demand: &Demand) -> Place {
         Demand::AnyTerm(affinity) | Demand::ProfileAffinity(affinity) => Some(affinity.at),
         Demand::HostPort(port) => Some(port.at),
         Demand::Resource(resource, _) => pod.request_entry(*resource).map(|entry| entry.at),
-        Demand::Disk(_, at) | Demand::ExclusiveClaim(_, at) | Demand::Claim(_, _, at) => Some(*at),
+        Demand::Rule(rule) => Some(rule.at),
+        Demand::ExclusiveClaim(_, at) | Demand::Claim(_, _, at) => Some(*at),
         Demand::VolumeAffinity { volume, .. } => {
             cluster.storage.volumes[volume].affinity.as_ref().map(|affinity| affinity.at)
         }
@@ -215,6 +216,10 @@ pub fn labels_of(node: &Node, keys: impl IntoIterator<Item = Name>) -> (String, 
     (has.into_iter().chain(lacks).collect::<Vec<_>>().join(" "), at)
 }
 
+pub fn port_holder(case: &Case, port: &Port, node: usize) -> Option<usize> {
+    case.world.loads[node].pods.iter().copied().find(|&pod| holds(&case.world, pod, port).is_yes())
+}
+
 pub fn has(case: &Case, column: &Column, position: usize) -> (String, Place) {
     let (world, node, answer) = (&case.world, case.world.node(position), column.answers[position]);
     let plain = |text: &str| (text.to_owned(), node.meta.at.first_line());
@@ -234,19 +239,15 @@ pub fn has(case: &Case, column: &Column, position: usize) -> (String, Place) {
             node,
             affinity.terms.iter().flat_map(|term| term.expressions.iter().chain(&term.fields)).map(|part| part.key),
         ),
-        Demand::HostPort(port) => {
-            match world.loads[position].pods.iter().find(|&&pod| holds(world, pod, port).is_yes()) {
-                Some(&holder) => (
-                    format!("Port {} is held by {}.", port.host_port, pod_names(case, [holder])),
-                    world.pod(holder).meta.at.first_line(),
-                ),
-                None => plain(if answer == Answer::Met {
-                    "The port is free."
-                } else {
-                    "The ports of its pods are not shown."
-                }),
+        Demand::HostPort(port) => match port_holder(case, port, position) {
+            Some(holder) => (
+                format!("Port {} is held by {}.", port.host_port, pod_names(case, [holder])),
+                world.pod(holder).meta.at.first_line(),
+            ),
+            None => {
+                plain(if answer == Answer::Met { "The port is free." } else { "The ports of its pods are not shown." })
             }
-        }
+        },
         &Demand::Resource(resource, asked) => {
             let Some(entry) = node.allocatable.entry(resource) else {
                 return plain(&if node.allocatable_shown && answer != Answer::Met {
@@ -288,6 +289,7 @@ pub fn has(case: &Case, column: &Column, position: usize) -> (String, Place) {
             _ => "It may have more taints than its status implies.",
         }),
         Demand::Unseen(_) => ("The input does not show everything about the pod.".into(), Place::default()),
+        Demand::Rule(rule) => plain(&rules::has(case, rule, answer, position)),
         _ => storage::has(case, column, position),
     }
 }

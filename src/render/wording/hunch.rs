@@ -4,10 +4,10 @@ use super::blocker::taint_advice;
 use super::demand::{code_of, has, label};
 use super::{finding, node_names};
 use crate::explain::Case;
+use crate::explain::facts::{Column, Demand};
 use crate::model::*;
 use crate::quote::code;
 use crate::render::Finding;
-use crate::scheduler::{Column, Demand};
 
 pub fn suspect(case: &Case, column: &Column) -> Finding {
     let is_closed = |&node: &usize| match &column.demand {

@@ -3,12 +3,12 @@
 use super::autoscaler::is_kubelet_error;
 use super::demand::unseen;
 use super::{finding, listed, node_names};
+use crate::explain::facts::{Answer, Demand, Unseen};
 use crate::explain::testimony::node_count;
 use crate::explain::{Case, Cause, Outcome, Source};
 use crate::model::*;
 use crate::quote::{argument, code};
 use crate::render::{Finding, Missing};
-use crate::scheduler::{Answer, Demand, Unseen};
 
 const MOST_QUESTIONS: usize = 5;
 
@@ -181,7 +181,7 @@ fn for_reason(case: &Case, reason: Reason) -> Option<Query> {
 fn for_doubt(case: &Case, demand: &Demand) -> Option<Query> {
     use Demand::*;
 
-    use crate::scheduler::Unseen as Hidden;
+    use crate::explain::facts::Unseen as Hidden;
     match demand {
         Unseen(Hidden::Pod(_)) | Tolerate(_) => Some(Query::Manifest),
         &Unseen(Hidden::RuntimeClass(class)) => Some(Query::RuntimeClass(class)),
@@ -194,12 +194,11 @@ fn for_doubt(case: &Case, demand: &Demand) -> Option<Query> {
             Some(Query::Nodes)
         }
         Resource(..) if nodes_are_partial(case) => Some(Query::NodeUsage),
-        Resource(..) | HostPort(_) | Spread(_) | PodAffinity | PodAntiAffinity(_) | ExistingAntiAffinity => {
+        Resource(..) | Rule(_) | HostPort(_) | Spread(_) | PodAffinity | PodAntiAffinity(_) | ExistingAntiAffinity => {
             Some(Query::RunningPods)
         }
         VolumeSlots(_) => Some(Query::VolumeLimits),
         Unseen(Hidden::Claim(_) | Hidden::Volume(_) | Hidden::StorageClass(_))
-        | Disk(..)
         | ExclusiveClaim(..)
         | Claim(..)
         | VolumeAffinity { .. }

@@ -1,10 +1,9 @@
 //! A mistake in the pod's own text may be the whole story, so it goes into the first finding.
 
+use crate::explain::facts::Refusal;
 use crate::explain::{Case, Cause, Outcome};
-use crate::input::{Note, Severity};
-use crate::model::Form;
+use crate::model::{Form, Note, Severity};
 use crate::render::Diagnosis;
-use crate::scheduler::admission::Refusal;
 
 const MOST_QUOTED: usize = 3;
 

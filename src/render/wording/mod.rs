@@ -9,7 +9,7 @@ mod autoscaler;
 mod blocker;
 mod census;
 mod demand;
-pub mod forecast;
+
 mod hints;
 mod hunch;
 mod missing;
@@ -19,6 +19,7 @@ mod obstacles;
 mod reason;
 mod refusal;
 mod resources;
+mod rules;
 mod standing;
 mod storage;
 mod summary;
@@ -38,12 +39,12 @@ pub use topics::{score_name, score_reason, terms};
 pub use workload::capacity;
 
 use super::Finding;
+use crate::explain::facts::Preemption;
 use crate::explain::twins::Room;
 use crate::explain::{Case, Cause, Doubt, Outcome};
 use crate::limits;
 use crate::model::*;
 use crate::quote::code;
-use crate::scheduler::Preemption;
 
 const MOST_LISTED: usize = 4;
 
@@ -92,7 +93,7 @@ fn pod_names(case: &Case, pods: impl IntoIterator<Item = usize>) -> String {
     listed(pods.into_iter().map(|pod| code(case.world.pod(pod).id())))
 }
 
-fn finding(
+pub(super) fn finding(
     code: &str,
     sentences: impl IntoIterator<Item = String>,
     places: impl IntoIterator<Item = Place>,
@@ -182,7 +183,12 @@ pub fn verdict(case: &Case) -> String {
 pub fn findings(case: &Case) -> Vec<Finding> {
     let mut findings = Vec::new();
     for cause in &case.causes {
-        let mut next = match cause {
+        let lead = match cause {
+            _ if findings.is_empty() => workload::opening(case),
+            Cause::Conflict(_) => Some("That is not all.".into()),
+            _ => None,
+        };
+        let next = match cause {
             Cause::Conflict(conflict) => blocker::conflict(case, conflict),
             Cause::Suspect(column) => hunch::suspect(case, &case.attempt.columns[*column]),
             Cause::Reported(tally) => census::reported(case, tally),
@@ -206,13 +212,7 @@ pub fn findings(case: &Case) -> Vec<Finding> {
             Cause::PendingDevices(event) => hunch::pending_devices(event),
             Cause::OneOnEachNode => hunch::one_on_each_node(),
         };
-        if matches!(cause, Cause::Conflict(_)) && !findings.is_empty() {
-            next.text.insert_str(0, "That is not all. ");
-        }
-        findings.push(next);
-    }
-    if let Some((first, opening)) = findings.first_mut().zip(workload::opening(case)) {
-        first.text.insert_str(0, &opening);
+        findings.push(Finding { text: lead.into_iter().chain([next.text]).collect::<Vec<_>>().join(" "), ..next });
     }
     if case.outcome != Outcome::AlreadyScheduled {
         findings.extend(standing::replaced(case));
@@ -276,10 +276,8 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
                     format!("Checked: that makes room for only {fit} of the {waiting} Pending replicas{rests_on}.")
                 }
                 (_, Some(Room { waiting, .. })) => {
-                    format!(
-                        "Checked: {} then fit{rests_on}.",
-                        all_replicas(waiting).replace("replicas", "Pending replicas")
-                    )
+                    let all = if waiting == 2 { "both".into() } else { format!("all {waiting}") };
+                    format!("Checked: {all} Pending replicas then fit{rests_on}.")
                 }
                 _ if before.world.cluster.node(world.node(node).name()).is_none() => {
                     format!("Checked: the pod then lands on a new node{rests_on}.")

@@ -5,12 +5,10 @@ use super::demand::labels_of;
 use super::obstacles::{Miss, nearest_miss};
 use super::{count, listed, node_names, pod_names};
 use crate::explain::Case;
+use crate::explain::facts::{Answer, Column, Demand, Tally, constraints, matches_labels, matching_pods, objectors};
 use crate::explain::rollout::old_pods_in_the_way;
 use crate::model::*;
 use crate::quote::code;
-use crate::scheduler::filters::inter_pod_affinity::{matches_labels, matching_pods, objectors};
-use crate::scheduler::filters::pod_topology_spread::{Tally, constraints};
-use crate::scheduler::{Answer, Column, Demand};
 
 fn pods_matching(selector: &Option<Selector>) -> String {
     match selector {

@@ -2,11 +2,11 @@
 
 use super::demand::label;
 use super::{count, listed, node_names};
+use crate::explain::facts::{Answer, Column, Demand};
 use crate::explain::growth::volume_zone;
 use crate::explain::{Case, distance};
 use crate::model::Purpose;
 use crate::quote::code;
-use crate::scheduler::{Answer, Column, Demand};
 
 /// The nearest miss among some nodes, with those that fail in the same way.
 pub struct Miss {

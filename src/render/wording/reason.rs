@@ -3,10 +3,10 @@
 use super::count;
 use super::demand::{code_of, taint_code};
 use crate::explain::Case;
+use crate::explain::facts::{Column, Demand};
 use crate::model::Reason::*;
 use crate::model::{Census, Name, Purpose, Resource, Tally, UNSEEN_VALUE};
 use crate::quote::code;
-use crate::scheduler::{Column, Demand};
 
 pub fn code_for(case: &Case, tally: &Tally) -> &'static str {
     let pod = case.pod();

@@ -2,11 +2,11 @@
 
 use super::{finding, listed};
 use crate::explain::Case;
+use crate::explain::facts::{Adder, Refusal};
 use crate::explain::fix::unit_slip;
 use crate::model::*;
 use crate::quote::code;
 use crate::render::Finding;
-use crate::scheduler::admission::{Adder, Refusal};
 
 pub fn refused(case: &Case, refusal: &Refusal) -> Finding {
     let said = code(refusal.message(case.pod().id().name).split_once(": ").map_or("", |split| split.1));

@@ -13,6 +13,7 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
     let (case, world, nodes) = (blocked.case, &blocked.case.world, &blocked.nodes);
     let (figure, allocatable) =
         (|value| amount_beside(resource, value, asked), |node: usize| world.loads[node].allocatable.get(resource));
+    let noun = blocked.noun;
     let among = if nodes.len() == world.node_count() { "" } else { " that it can use" };
     let largest = nodes.iter().map(|&node| allocatable(node)).max();
     let roomiest = nodes.iter().copied().rev().max_by_key(|&node| world.free(node, resource));
@@ -37,15 +38,15 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
         Some((0, _)) => match () {
             () if broken.is_some() => String::new(),
             () if resource.is_extended() => {
-                format!("No node{among} has any allocatable. A device plugin must run on the node to advertise it.")
+                format!("No {noun}{among} has any allocatable. A device plugin must run on the node to advertise it.")
             }
             () if resource.is_hugepages() => format!(
-                "No node{among} has any allocatable. Huge pages must be reserved on the node, and its kubelet restarted."
+                "No {noun}{among} has any allocatable. Huge pages must be reserved on the node, and its kubelet restarted."
             ),
-            () => format!("No node{among} has any allocatable."),
+            () => format!("No {noun}{among} has any allocatable."),
         },
         Some((largest, _)) if asked > largest => format!(
-            "That is more than any node{among} has, even empty: the largest has {} allocatable.",
+            "That is more than any {noun}{among} has, even empty: the largest has {} allocatable.",
             figure(largest)
         ),
         Some((_, node)) => {
@@ -62,14 +63,14 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
                     figure(allocatable(node))
                 ),
                 _ if total <= 0 => match nodes.iter().filter(|&&node| allocatable(node) > 0).count() {
-                    1 => format!("Only one node{among} has any, and other pods have requested all of it."),
+                    1 => format!("Only one {noun}{among} has any, and other pods have requested all of it."),
                     some if some < nodes.len() => {
                         format!("Only {some} nodes{among} have any, and other pods have requested all of it.")
                     }
                     _ => format!("Other pods have requested all of it on {}.", blocked.scope()),
                 },
                 _ if (asked..asked.saturating_mul(twins::waiting(case) as i64)).contains(&total) => {
-                    format!("No node{among} has that much free: {best}.")
+                    format!("No {noun}{among} has that much free: {best}.")
                 }
                 _ if total >= asked => {
                     format!("The nodes{among} have {} free in all, but that is fragmented: {best}.", figure(total))

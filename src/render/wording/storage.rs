@@ -4,15 +4,13 @@ use super::blocker::{Blocked, capitalised};
 use super::demand::{label, labels_of};
 use super::{count, finding, listed, node_names, pod_names};
 use crate::explain::Case;
+use crate::explain::facts::{
+    Allocator, Answer, ClaimTrouble, Column, Demand, DeviceTrouble, Mismatch, Trial, bind, claim_of, claim_users,
+    claims, mismatch, options, slots, volumes_of_class, waiting_claims, zone_labels,
+};
 use crate::model::*;
 use crate::quote::code;
 use crate::render::Finding;
-use crate::scheduler::filters::dynamic_resources::{Allocator, claims, options};
-use crate::scheduler::filters::node_volume_limits::slots;
-use crate::scheduler::filters::volume_binding::{Mismatch, bind, claim_of, mismatch, volumes_of_class, waiting_claims};
-use crate::scheduler::filters::volume_restrictions::{claim_users, holds_disk};
-use crate::scheduler::filters::volume_zone::zone_labels;
-use crate::scheduler::{Answer, ClaimTrouble, Column, Demand, DeviceTrouble, Trial};
 
 pub fn wants(case: &Case, demand: &Demand) -> String {
     let volumes = &case.world.cluster.storage.volumes;
@@ -20,12 +18,6 @@ pub fn wants(case: &Case, demand: &Demand) -> String {
         if claim.is_empty() { "Its volume".into() } else { format!("The volume behind its claim {}", code(claim)) }
     };
     match demand {
-        Demand::Disk(volume, _) => {
-            let own = case.pod().volumes.iter().filter(|own| own.name == *volume);
-            let ids = own
-                .filter_map(|own| if let VolumeSource::Disk(disk) = &own.source { Some(code(disk.id)) } else { None });
-            format!("It needs the disk {} to itself, for its volume {}.", listed(ids), code(volume))
-        }
         Demand::ExclusiveClaim(claim, _) => {
             format!("Its claim {} is `ReadWriteOncePod`, so only one pod may use it.", code(claim))
         }
@@ -77,16 +69,7 @@ pub fn has(case: &Case, column: &Column, position: usize) -> (String, Place) {
         },
         _ if answer == Answer::Unknown => "The input does not show enough to tell.".into(),
         _ if answer == Answer::Met => "It can provide that.".into(),
-        &Demand::Disk(volume, _) => {
-            let disks = || case.pod().volumes.iter().filter(|own| own.name == volume);
-            let holds = |&other: &usize| {
-                disks().any(|own| matches!(&own.source, VolumeSource::Disk(disk) if holds_disk(world.pod(other), disk)))
-            };
-            format!(
-                "The disk is in use by {}.",
-                pod_names(case, world.loads[position].pods.iter().copied().filter(holds))
-            )
-        }
+
         &Demand::ExclusiveClaim(claim, _) => {
             format!("The claim is in use by {}.", pod_names(case, claim_users(ask, claim)))
         }
@@ -123,13 +106,15 @@ pub fn explain(blocked: &Blocked) -> Vec<String> {
         (_, None) => String::new(),
         _ if demand.is_volume_location() && blocked.column.answers.contains(&Answer::Met) => String::new(),
         _ if demand.is_volume_location() && blocked.nodes.len() == case.world.node_count() => {
-            "No node is there, and a volume cannot move.".into()
+            format!("No {} is there, and a volume cannot move.", blocked.noun)
         }
         _ if demand.is_volume_location() => {
             format!("{} is elsewhere, and a volume cannot move.", capitalised(blocked.scope()))
         }
         (Demand::VolumesToBind(_) | Demand::ExclusiveClaim(..) | Demand::DeviceClaim(..), Some((_, fact))) => fact,
-        (_, Some((node, fact))) => format!("No node that it can use can provide that. The nearest is {node}. {fact}"),
+        (_, Some((node, fact))) => {
+            format!("No {} that it can use can provide that. The nearest is {node}. {fact}", blocked.noun)
+        }
     };
     vec![wants(case, demand), found]
 }

@@ -3,12 +3,12 @@
 use super::demand::label;
 use super::obstacles::within_reach;
 use super::reason::meaning;
+use crate::explain::facts::Demand;
 use crate::explain::growth::volume_zone;
 use crate::explain::twins::Room;
 use crate::explain::{Case, Cause, Conflict};
 use crate::model::*;
 use crate::quote::code;
-use crate::scheduler::Demand;
 
 /// `None` where the first finding says it best.
 pub fn summary(case: &Case) -> Option<String> {

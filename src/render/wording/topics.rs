@@ -1,8 +1,8 @@
 //! Where to read more, and what the words mean.
 
 use crate::explain::Case;
+use crate::explain::facts::Plugin;
 use crate::model::ScoringStrategy;
-use crate::scheduler::Plugin;
 
 /// Finding codes, their lesson if there is one, and their page under kubernetes.io/docs/concepts.
 const READING: &[(&[&str], &str, &str)] = &[

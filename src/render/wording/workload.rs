@@ -4,12 +4,12 @@ use super::demand::label;
 use super::topics::score_edge;
 use super::{count, finding, node_names};
 use crate::explain::capacity::{Capacity, Copies};
+use crate::explain::facts::Demand;
 use crate::explain::growth::{Growth, assumes_volume_slots};
 use crate::explain::{Case, nearest_nodes};
 use crate::model::*;
 use crate::quote::code;
 use crate::render::Finding;
-use crate::scheduler::Demand;
 
 pub fn fits(case: &Case) -> Finding {
     let (ranking, all) = (&case.attempt.ranking, case.world.node_count());
@@ -69,9 +69,9 @@ pub fn opening(case: &Case) -> Option<String> {
     let placement = case.placement.as_ref().filter(|own| own.placed() < own.wanted && case.outcome.is_blocked())?;
     match (placement.outdated, placement.placed()) {
         (0, 0) => None,
-        (0, placed) => Some(format!("Replica {} is the first that fails. ", placed + 1)),
+        (0, placed) => Some(format!("Replica {} is the first that fails.", placed + 1)),
         (old, new) => Some(format!(
-            "The rollout stops at {} and {}, because the next new pod has no place. ",
+            "The rollout stops at {} and {}, because the next new pod has no place.",
             count(new, "new pod"),
             count(old, "old one")
         )),

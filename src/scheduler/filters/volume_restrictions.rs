@@ -2,17 +2,23 @@
 
 use super::volume_binding::claim_name;
 use crate::model::*;
-use crate::scheduler::{Answer, Ask, Check, ClaimTrouble, Demand};
+use crate::scheduler::{Answer, Ask, Check, ClaimTrouble, Demand, Rule};
+
+const NO_DISK: &str = "node(s) had no available disk";
 
 pub fn checks(ask: Ask<'_>) -> Vec<Check<'_>> {
     let (world, pod) = (ask.world, ask.pod);
     let (mut disks, mut claims) = (Vec::new(), Vec::new());
     for volume in &pod.volumes {
         match &volume.source {
-            VolumeSource::Disk(disk) => disks.push(Check::new(Demand::Disk(volume.name, volume.at), move |trial| {
-                let taken = trial.pods(&world.loads[trial.node].pods).any(|other| holds_disk(world.pod(other), disk));
-                Answer::of(!taken, Reason::DiskInUse)
-            })),
+            VolumeSource::Disk(disk) => disks.push(Check::new(
+                Demand::Rule(Rule { subject: volume.name, at: volume.at, name: "disk", message: NO_DISK }),
+                move |trial| {
+                    let taken =
+                        trial.pods(&world.loads[trial.node].pods).any(|other| holds_disk(world.pod(other), disk));
+                    Answer::of(!taken, Reason::DiskInUse)
+                },
+            )),
             &VolumeSource::Claim(claim) => match world.cluster.storage.claims.get(&pod.id().sibling(claim)) {
                 None if world.cluster.complete => claims.push(Check::veto(
                     Demand::Claim(claim, ClaimTrouble::Missing, volume.at),
@@ -43,7 +49,7 @@ fn uses_claim(pod: &Pod, claim: Id) -> bool {
         && pod.volumes.iter().any(|volume| claim_name(pod, volume) == Some(claim.name))
 }
 
-pub fn holds_disk(pod: &Pod, wanted: &Disk) -> bool {
+fn holds_disk(pod: &Pod, wanted: &Disk) -> bool {
     pod.volumes.iter().any(|volume| {
         let VolumeSource::Disk(held) = &volume.source else { return false };
         let shareable = held.read_only && wanted.read_only;

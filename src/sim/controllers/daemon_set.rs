@@ -5,8 +5,9 @@ use std::rc::Rc;
 use super::template::{daemon_pod, pin_to_node, runs_on};
 use super::{Act, Member, Set, View};
 use crate::model::*;
+use crate::sim::Order;
 
-pub fn sync(set: &mut Set, view: &View) -> Vec<Act> {
+pub fn sync(set: &mut Set, view: &View, order: &mut Order) -> Vec<Act> {
     let (world, strategy, daemon) = (view.world, set.workload.strategy, daemon_pod(&set.workload));
     let mut on_node: Vec<[Option<&Member>; 2]> = vec![[None; 2]; world.node_count()];
     for member in set.members.iter().filter(|member| member.slot < world.node_count()) {
@@ -16,7 +17,8 @@ pub fn sync(set: &mut Set, view: &View) -> Vec<Act> {
     let is_wanted = |&node: &usize| {
         runs_on(&daemon, world.node(node)) || on_node[node][1].is_some_and(|own| view.is_ready(own.pod))
     };
-    let nodes: Vec<_> = (0..world.node_count()).filter(is_wanted).collect();
+    let (mut nodes, others): (Vec<_>, Vec<_>) = (0..world.node_count()).partition(is_wanted);
+    order.shuffle(&mut nodes);
     set.wanted = nodes.len();
     let share = |portion: Option<Portion>, default| portion.map_or(default, |own| own.of(nodes.len() as u32, true));
     let surge = share(strategy.max_surge, 0);
@@ -26,6 +28,11 @@ pub fn sync(set: &mut Set, view: &View) -> Vec<Act> {
         [None, new] => surge == 0 && new.is_none_or(|new| !view.is_ready(new.pod)),
     };
     let (mut left, mut acts) = (leeway.saturating_sub(nodes.iter().filter(is_changing).count()), Vec::new());
+    // The new template does not run everywhere that the old one did.
+    let is_up = |node: &usize| world.node(*node).outage().is_none() && !strategy.on_delete;
+    let unwanted =
+        others.into_iter().filter(is_up).filter_map(|node| on_node[node][0]).filter(|old| view.is_active(old.pod));
+    acts.extend(unwanted.map(|old| Act::Delete(old.pod)));
     for &node in &nodes {
         let create = || {
             pin_to_node(&daemon, world.node(node)).map(|pod| Act::Create {

@@ -172,7 +172,7 @@ pub fn sync(set: &mut Set, view: &View, order: &mut Order) -> Vec<Act> {
         _ if set.control != Control::Template => stand_in::sync(set, view),
         WorkloadKind::Deployment => deployment::sync(set, view, order),
         WorkloadKind::StatefulSet => stateful_set::sync(set, view),
-        WorkloadKind::DaemonSet => daemon_set::sync(set, view),
+        WorkloadKind::DaemonSet => daemon_set::sync(set, view, order),
         // While no pod finishes, a Job keeps its `parallelism` running just as a ReplicaSet does.
         WorkloadKind::ReplicaSet | WorkloadKind::ReplicationController | WorkloadKind::Job | WorkloadKind::CronJob => {
             replica_set::sync(set, view, order)

@@ -16,7 +16,8 @@ const MOST_WAITING: usize = 16;
 pub fn sync(set: &mut Set, view: &View, order: &mut Order) -> Vec<Act> {
     let old = set.active(view, false).count().min(set.wanted);
     let mut acts = scale(set, view, order, false, old);
-    acts.extend(scale(set, view, order, true, set.wanted - old));
+    let stopping = set.members.iter().filter(|own| set.workload.waits_for_failure && !view.is_active(own.pod)).count();
+    acts.extend(scale(set, view, order, true, (set.wanted - old).saturating_sub(stopping)));
     acts
 }
 

@@ -69,7 +69,11 @@ pub fn pin_to_node(daemon: &Pod, node: &Node) -> Option<Pod> {
     let at = Place::default();
     let field = Requirement { key: name("metadata.name"), operator: Operator::In, values: vec![node.name()], at };
     let terms = vec![NodeTerm { fields: vec![field], ..NodeTerm::default() }];
-    Some(Pod { node_affinity: Some(NodeAffinity { terms, at }), ..daemon.clone() })
+    let meta = Meta {
+        id: daemon.id().sibling(name(&format!("{}-on-{}", daemon.owner?.name, node.name()))),
+        ..daemon.meta.clone()
+    };
+    Some(Pod { meta, node_affinity: Some(NodeAffinity { terms, at }), ..daemon.clone() })
 }
 
 /// A running pod that will be replaced, because the template now asks for something else.

@@ -1,6 +1,5 @@
 use crate::input::fields::field::Field;
 use crate::input::fields::parts::*;
-use crate::input::notes::Severity;
 use crate::input::sightings::ReplicaBounds;
 use crate::input::words::label_list;
 use crate::model::*;

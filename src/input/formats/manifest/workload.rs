@@ -66,6 +66,7 @@ pub fn workload_from(object: Field, spec: Field, kind: WorkloadKind, form: Form)
         parallel: spec.peek("podManagementPolicy").is("Parallel"),
         custom: object.peek(OWN_KEY).peek("custom").name_if_rendered(),
         live: None,
+        waits_for_failure: spec.peek("podReplacementPolicy").is("Failed") || spec.has("podFailurePolicy"),
         is_new_revision: object.peek(OWN_KEY).peek("newRevision").is("true"),
         template_hashes: spec
             .peek("template")

@@ -1,9 +1,9 @@
 //! What a release, a drain or an outage does, in words.
 
-use super::{count, finding, listed};
 use crate::explain::forecast::{Entry, Guard, Happening, Prospect, Setback, What};
-use crate::input::Note;
+use crate::model::Note;
 use crate::quote::code;
+use crate::render::wording::{count, finding, listed};
 use crate::render::{Finding, Move, Scope, Simulation, Status};
 
 /// Such as "2" or "2 to 3".
@@ -24,7 +24,8 @@ pub fn verdict(entry: &Entry, prospect: &Prospect) -> String {
             "comes back after downtime".into()
         }
         () if fails.is_no() => "is fine".into(),
-        () if left[1] > 0 => is("blocks the drain", "block the drain"),
+        () if left[0] > 0 => "blocks the drain".into(),
+        () if left[1] > 0 => "may block the drain".into(),
         () if updated[0] < ready[0] => is("does not finish its rollout", "not finish its rollout"),
         () if ready[0] == 0 && entry.ready == 0 => is("does not start", "not start"),
         () if ready[1] == 0 => is("stays down", "stay down"),
@@ -60,7 +61,7 @@ pub fn headline(scope: &Scope, report: &Simulation) -> String {
         (None, _) => format!("After {opening}, no workload is left short."),
         (Some(first), 0) => format!("After {opening}, {} {}.", code(&first.subject), first.verdict),
         (Some(first), others) => format!(
-            "After {opening}, {} {}. {} may suffer too.",
+            "After {opening}, {} {}. Also at risk: {}.",
             code(&first.subject),
             first.verdict,
             count(others, "other workload")
@@ -102,7 +103,7 @@ pub fn setback(entry: &Entry, setback: Setback) -> Finding {
         Setback::HeldByName(pod, node) => (
             "lost-node",
             format!(
-                "{} stays Terminating on {}, and no pod can take its name until that node is back, is deleted, or has the taint `node.kubernetes.io/out-of-service`.",
+                "{} stays Terminating on {}, and it is not replaced until that node is back, is deleted, or has the taint `node.kubernetes.io/out-of-service`.",
                 code(pod.name),
                 code(node)
             ),

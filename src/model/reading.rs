@@ -1,0 +1,59 @@
+//! All that was made of an input: the cluster, and remarks about the text.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cluster, Name, Place};
+
+#[derive(Clone, Default)]
+pub struct Reading {
+    pub cluster: Cluster,
+    pub notes: Vec<Note>,
+    pub regions: Vec<Region>,
+    /// Kinds that scheduling does not depend on, counted.
+    pub unneeded: BTreeMap<Name, usize>,
+    /// Links between pieces of the paste that were guessed rather than read.
+    pub guesses: Vec<String>,
+    /// One of the files gave nothing at all.
+    pub has_empty_file: bool,
+    pub invocations: Vec<(Place, Option<String>)>,
+}
+
+impl Reading {
+    /// How kubectl was called to print this place, if that chose its cluster.
+    pub fn invocation(&self, at: Place) -> Option<&str> {
+        self.invocations.iter().rfind(|(own, _)| own.file == at.file && own.line <= at.line)?.1.as_deref()
+    }
+}
+
+/// A remark about the input. Text between backticks is quoted from it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub severity: Severity,
+    pub text: String,
+    pub at: Place,
+    /// `kubectl apply` would turn down a manifest with this mistake.
+    #[serde(skip)]
+    pub is_refused: bool,
+    /// A word of its line, or of the next for a missing dash, and what was probably meant.
+    #[serde(skip)]
+    pub correction: Option<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    /// Something could not be read, or Kubernetes would refuse it.
+    Error,
+    /// Something was read, and is probably not what was meant.
+    Warning,
+    Info,
+}
+
+/// Lines of the input, and what they were understood as.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Region {
+    pub at: Place,
+    pub what: String,
+}

@@ -1,0 +1,56 @@
+//! The words for each plain rule of a filter.
+
+use super::pod_names;
+use crate::explain::Case;
+use crate::explain::facts::{Answer, Rule, in_the_way};
+use crate::quote::code;
+
+pub struct Words {
+    /// The rule's name.
+    name: &'static str,
+    /// The code of its finding.
+    pub code: &'static str,
+    /// These two come before the rule's subject.
+    label: &'static str,
+    wants: &'static str,
+    /// What is said of a node that fails it.
+    unmet: &'static str,
+}
+
+const ROWS: &[Words] = &[Words {
+    name: "disk",
+    code: "volume-in-use",
+    label: "the disk",
+    wants: "It needs to be the only user of the disk behind its volume",
+    unmet: "The disk is in use",
+}];
+
+pub fn words(rule: &Rule) -> &'static Words {
+    const UNWORDED: Words = Words {
+        name: "",
+        code: "unknown",
+        label: "the rule on",
+        wants: "It needs a node that suits",
+        unmet: "It does not",
+    };
+    ROWS.iter().find(|row| row.name == rule.name).unwrap_or(&UNWORDED)
+}
+
+pub fn label(rule: &Rule) -> String {
+    format!("{} {}", words(rule).label, code(rule.subject))
+}
+
+pub fn wants(rule: &Rule) -> String {
+    format!("{} {}.", words(rule).wants, code(rule.subject))
+}
+
+pub fn has(case: &Case, rule: &Rule, answer: Answer, node: usize) -> String {
+    match answer {
+        Answer::Met => "It can provide that.".into(),
+        Answer::Unknown => "The input does not show whether it can provide that.".into(),
+        Answer::Unmet(_) => match &in_the_way(case.ask(), rule, node)[..] {
+            [] => format!("{}.", words(rule).unmet),
+            pods => format!("{} by {}.", words(rule).unmet, pod_names(case, pods.iter().copied())),
+        },
+    }
+}
