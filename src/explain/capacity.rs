@@ -3,7 +3,7 @@
 use super::fix::near_miss;
 use super::growth::{Growth, growth};
 use super::placement::Placement;
-use super::{Case, Outcome, twins};
+use super::{Case, Outcome, siblings};
 use crate::limits;
 use crate::model::*;
 use crate::scheduler::Demand;
@@ -62,13 +62,13 @@ pub enum Capacity {
 /// `placement` is that of the subject, or of its owner.
 pub fn capacity(case: &Case, placement: Option<&Placement>) -> Option<Capacity> {
     if case.outcome == Outcome::Schedulable {
-        let wanted = placement.map_or_else(|| twins::waiting(case), |placement| placement.added.len());
+        let wanted = placement.map_or_else(|| siblings::waiting(case), |placement| placement.added.len());
         let spare = copies(case).map(|copies| Copies { count: copies.count.saturating_sub(wanted), ..copies });
         return spare.filter(|spare| spare.count > 0 || !spare.at_least).map(Capacity::Spare);
     }
     let is_vetoed = case.attempt.columns.iter().any(|column| column.veto.is_some());
     (case.outcome == Outcome::Unschedulable && case.attempt.fit().is_no() && !is_vetoed).then_some(())?;
-    let pods = placement.map_or_else(|| twins::waiting(case), Placement::still_to_place);
+    let pods = placement.map_or_else(|| siblings::waiting(case), Placement::still_to_place);
     let mut pools = growth(case, pods);
     if pools.iter().any(|growth| growth.needed.is_ok()) {
         pools.retain(|growth| growth.needed.is_ok());

@@ -2,8 +2,8 @@
 
 use super::certainty::Doubt;
 use super::conflict::{Conflict, conflicts};
-use super::hunch::{is_one_on_each_node, no_new_node, pending_claim, quoted_status, suspect, unlisted_claim};
-use super::testimony::{by_suspicion, node_count, same_rule};
+use super::events::{by_suspicion, node_count, same_rule};
+use super::likely_cause::{is_one_on_each_node, no_new_node, pending_claim, quoted_status, suspect, unlisted_claim};
 use super::{Case, Outcome};
 use crate::model::*;
 use crate::scheduler::admission::Refusal;
@@ -58,12 +58,12 @@ pub(super) fn decide(case: &Case) -> (Outcome, Vec<Cause>) {
     }
     let refusals = case.events.iter().filter(|event| event.is_refusal());
     if let Some(event) =
-        refusals.max_by_key(|event| !event.is(Signal::OtherRefusal)).filter(|_| case.census().is_none())
+        refusals.max_by_key(|event| !event.is(Signal::OtherRefusal)).filter(|_| case.rejections().is_none())
     {
         return (Outcome::NotCreated, vec![Cause::RefusedInCluster(event.clone())]);
     }
     let (outcome, mut causes) = filters(case);
-    let tried = case.census().is_some() || said(Signal::Waiting) || said(Signal::NoNodes);
+    let tried = case.rejections().is_some() || said(Signal::Waiting) || said(Signal::NoNodes);
     // The status lags behind when the last gate is removed.
     let is_dumped = pod.meta.live && pod.meta.form == Form::Manifest && pod.shown.has(Aspect::Gates);
     let shows_gate =
@@ -103,16 +103,17 @@ fn is_placed(case: &Case) -> bool {
     let placing = |event: &Event| {
         event.signal().is_some_and(|(signal, _)| signal == Signal::Scheduled || signal.is_from_kubelet())
     };
-    let failing = |event: &Event| event.census().is_some();
+    let failing = |event: &Event| event.rejections().is_some();
     let newest = case.events.iter().rev().find(|event| placing(event) || failing(event));
-    let shown_without_node =
-        case.pod().status.phase == Phase::Pending && case.pod().meta.form >= Form::Describe && case.census().is_some();
+    let shown_without_node = case.pod().status.phase == Phase::Pending
+        && case.pod().meta.form >= Form::Describe
+        && case.rejections().is_some();
     // Aggregated events share an age, and a pod never leaves its node.
     let ever_placed =
         case.events.iter().any(|event| placing(event) && event.about == case.subject.id) && case.subject.kind == "Pod";
     case.pod().is_placed()
         && (case.pod().meta.form > Form::Table
-            || case.census().is_none()
+            || case.rejections().is_none()
             || ever_placed
             || case.pod().status.phase == Phase::Starting)
         || !shown_without_node
@@ -132,21 +133,22 @@ fn filters(case: &Case) -> (Outcome, Vec<Cause>) {
     let (cluster, nodes) = (&case.world.cluster, case.world.node_count());
     let found = conflicts(case);
     let simulated = || found.iter().cloned().map(Cause::Conflict);
-    let newest = case.events.iter().rev().find(|event| event.census().is_some() || event.is(Signal::NoNodes));
+    let newest = case.events.iter().rev().find(|event| event.rejections().is_some() || event.is(Signal::NoNodes));
     if nodes == 0 && (cluster.complete || newest.is_some_and(|event| event.is(Signal::NoNodes))) {
         return (Outcome::Unschedulable, vec![Cause::NoNodes]);
     }
     if case.placement.as_ref().is_some_and(|placement| placement.wanted == 0) && nodes > 0 {
         return (Outcome::Unschedulable, simulated().chain([Cause::NoEligibleNode]).collect());
     }
-    let census = case.census().map(|found| found.1);
-    let blamed = census.and_then(|census| by_suspicion(census, case.pod()).first().copied());
-    let (Some(census), Some(blamed), false) = (census, blamed, cluster.complete) else {
-        let stale = census.is_some_and(|census| !found.first().is_some_and(|conflict| agrees(case, conflict, census)));
+    let rejections = case.rejections().map(|found| found.1);
+    let blamed = rejections.and_then(|rejections| by_suspicion(rejections, case.pod()).first().copied());
+    let (Some(rejections), Some(blamed), false) = (rejections, blamed, cluster.complete) else {
+        let stale = rejections
+            .is_some_and(|rejections| !found.first().is_some_and(|conflict| agrees(case, conflict, rejections)));
         let disagreement = (stale && blamed.is_some()).then_some(Cause::Disagreement);
         return match (case.attempt.fit(), pending_claim(case)) {
             _ if !found.is_empty() => (Outcome::Unschedulable, simulated().chain(disagreement).collect()),
-            (Truth::Yes, _) if census.is_none() || cluster.complete => {
+            (Truth::Yes, _) if rejections.is_none() || cluster.complete => {
                 (Outcome::Schedulable, [Cause::Fits].into_iter().chain(disagreement).collect())
             }
             _ if newest.is_some_and(|event| event.is(Signal::NoNodes)) => {
@@ -159,19 +161,19 @@ fn filters(case: &Case) -> (Outcome, Vec<Cause>) {
             }
             _ if let Some(claim) = unlisted_claim(case) => (Outcome::Unknown, vec![Cause::UnlistedClaim(claim)]),
             _ if let Some(event) = quoted_status(case) => (Outcome::Unknown, vec![Cause::QuotedNodeStatus(event)]),
-            (Truth::Unknown, _) if census.is_none() && is_one_on_each_node(case) => {
+            (Truth::Unknown, _) if rejections.is_none() && is_one_on_each_node(case) => {
                 (Outcome::Unknown, vec![Cause::OneOnEachNode, Cause::Undecided])
             }
-            (Truth::Unknown, _) if census.is_none() => {
+            (Truth::Unknown, _) if rejections.is_none() => {
                 (Outcome::Unknown, suspect(case).map(Cause::Suspect).into_iter().chain([Cause::Undecided]).collect())
             }
-            _ => (if census.is_some() { Outcome::Unschedulable } else { Outcome::Unknown }, vec![Cause::Undecided]),
+            _ => (if rejections.is_some() { Outcome::Unschedulable } else { Outcome::Unknown }, vec![Cause::Undecided]),
         };
     };
     let sees_all = |conflict: &Conflict| {
-        nodes as u32 >= node_count(census) || case.attempt.columns[conflict.blocker].veto.is_some()
+        nodes as u32 >= node_count(rejections) || case.attempt.columns[conflict.blocker].veto.is_some()
     };
-    if found.first().is_some_and(|conflict| sees_all(conflict) && agrees(case, conflict, census)) {
+    if found.first().is_some_and(|conflict| sees_all(conflict) && agrees(case, conflict, rejections)) {
         return (Outcome::Unschedulable, simulated().collect());
     }
     let also = found.iter().filter(|conflict| sees_all(conflict)).take(1).cloned().map(Cause::Conflict);
@@ -181,18 +183,19 @@ fn filters(case: &Case) -> (Outcome, Vec<Cause>) {
 
 /// Whether the scheduler names the rule that the simulation blames. It counts each node under the first filter that
 /// fails, so it cannot name a volume's location if earlier ones fail everywhere.
-fn agrees(case: &Case, conflict: &Conflict, census: &Census) -> bool {
+fn agrees(case: &Case, conflict: &Conflict, rejections: &Rejections) -> bool {
     let (columns, blocker) = (&case.attempt.columns, &case.attempt.columns[conflict.blocker]);
     let fails_earlier = |node: usize| columns.iter().any(|other| other.plugin < blocker.plugin && other.unmet(node));
     let is_hidden = blocker.demand.is_volume_location() && (0..case.world.node_count()).all(fails_earlier);
-    names(census, blocker) || is_hidden && conflict.narrowing.iter().any(|&other| names(census, &columns[other]))
+    names(rejections, blocker)
+        || is_hidden && conflict.narrowing.iter().any(|&other| names(rejections, &columns[other]))
 }
 
-fn names(census: &Census, column: &Column) -> bool {
+fn names(rejections: &Rejections, column: &Column) -> bool {
     let reason =
         column.answers.iter().find_map(|answer| if let Answer::Unmet(reason) = answer { Some(*reason) } else { None });
     let is_claim = |reason: Reason| (Reason::ClaimMissing..=Reason::VolumeMissing).contains(&reason);
-    census.tallies.iter().any(|tally| match (&column.demand, reason) {
+    rejections.tallies.iter().any(|tally| match (&column.demand, reason) {
         (Demand::Claim(..), _) => is_claim(tally.reason),
         (Demand::Resource(resource, _), Some(Reason::Insufficient)) => {
             tally.reason == Reason::Insufficient && (tally.detail.is_empty() || tally.detail == resource.as_str())

@@ -19,7 +19,7 @@ pub(super) fn temper(case: &mut Case) {
     if let Some(doubt) = doubt(case) {
         case.causes.retain(|cause| !matches!(cause, Cause::Fits));
         case.causes.insert(0, Cause::Unsure(doubt));
-        (case.outcome, case.twins) = (Outcome::Unknown, None);
+        (case.outcome, case.siblings) = (Outcome::Unknown, None);
     }
 }
 
@@ -28,7 +28,7 @@ fn doubt(case: &Case) -> Option<Doubt> {
     match case.outcome {
         Outcome::Schedulable if case.shortfall().is_none() => unread.map(Doubt::Unread).or_else(|| untried(case)),
         // The scheduler saw the whole cluster, so its own word stands.
-        Outcome::Unschedulable if case.census().is_none() => {
+        Outcome::Unschedulable if case.rejections().is_none() => {
             unread.filter(|unread| could_lift_the_block(case, unread.may_hold)).map(Doubt::Unread)
         }
         _ => None,
@@ -37,8 +37,8 @@ fn doubt(case: &Case) -> Option<Doubt> {
 
 fn untried(case: &Case) -> Option<Doubt> {
     let of_workload = case.placement.as_ref().filter(|placement| placement.cut_short);
-    let of_twins = case.twins.filter(|room| room.cut_short);
-    let counts = of_workload.map(|own| (own.placed(), own.wanted)).or(of_twins.map(|room| (room.fit, room.waiting)));
+    let of_siblings = case.siblings.filter(|room| room.cut_short);
+    let counts = of_workload.map(|own| (own.placed(), own.wanted)).or(of_siblings.map(|room| (room.fit, room.waiting)));
     counts.map(|(placed, wanted)| Doubt::Untried { placed, wanted })
 }
 

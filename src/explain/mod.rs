@@ -4,18 +4,18 @@ pub mod capacity;
 mod cause;
 mod certainty;
 mod conflict;
+pub mod events;
 pub mod facts;
 pub mod fix;
 pub mod forecast;
 pub mod growth;
-mod hunch;
+mod likely_cause;
 mod likeness;
 pub mod node_pool;
 mod placement;
 pub mod rollout;
+pub mod siblings;
 mod subject;
-pub mod testimony;
-pub mod twins;
 mod what_if;
 
 use std::rc::Rc;
@@ -62,7 +62,7 @@ pub struct Case {
     pub events: Vec<Event>,
     pub outcome: Outcome,
     pub causes: Vec<Cause>,
-    pub twins: Option<twins::Room>,
+    pub siblings: Option<siblings::Room>,
 }
 
 impl std::ops::Deref for Case {
@@ -80,12 +80,12 @@ impl Case {
 
     /// How many pods a remedy has to make room for.
     pub fn still_to_place(&self) -> usize {
-        self.placement.as_ref().map_or_else(|| twins::waiting(self), Placement::still_to_place)
+        self.placement.as_ref().map_or_else(|| siblings::waiting(self), Placement::still_to_place)
     }
 
-    /// The pod fits, but not all of its waiting twins.
-    pub fn shortfall(&self) -> Option<twins::Room> {
-        self.twins.filter(|room| room.fit < room.waiting && !room.cut_short)
+    /// The pod fits, but not all of its waiting siblings.
+    pub fn shortfall(&self) -> Option<siblings::Room> {
+        self.siblings.filter(|room| room.fit < room.waiting && !room.cut_short)
     }
 
     /// Its replicas all fit, but not the one more that a rolling update needs.
@@ -100,8 +100,8 @@ impl Case {
         })
     }
 
-    pub fn census(&self) -> Option<(&Event, &Census)> {
-        self.events.iter().rev().find_map(|event| Some((event, event.census()?)))
+    pub fn rejections(&self) -> Option<(&Event, &Rejections)> {
+        self.events.iter().rev().find_map(|event| Some((event, event.rejections()?)))
     }
 }
 
@@ -160,7 +160,7 @@ pub fn place_owner(world: &Rc<World>, case: &Case) -> Option<Placement> {
 }
 
 pub fn judge(subject: &Subject, (evaluation, placement): (Evaluation, Option<Placement>)) -> Case {
-    let events = testimony::about(&evaluation.world.cluster, subject);
+    let events = events::about(&evaluation.world.cluster, subject);
     let mut case = Case {
         subject: *subject,
         evaluation,
@@ -168,10 +168,10 @@ pub fn judge(subject: &Subject, (evaluation, placement): (Evaluation, Option<Pla
         events,
         outcome: Outcome::Unknown,
         causes: Vec::new(),
-        twins: None,
+        siblings: None,
     };
     (case.outcome, case.causes) = cause::decide(&case);
-    case.twins = twins::room(&case);
+    case.siblings = siblings::room(&case);
     certainty::temper(&mut case);
     case
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::testimony::is_related;
+use super::events::is_related;
 use crate::model::*;
 
 /// With nothing waiting, this many pods that are already placed are reported on.

@@ -23,7 +23,7 @@ pub struct Event {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Said {
-    Unschedulable(Census),
+    Unschedulable(Rejections),
     Signal(Signal, Name),
 }
 
@@ -98,7 +98,7 @@ impl Signal {
 
 /// The scheduler's count of nodes by reason.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Census {
+pub struct Rejections {
     pub nodes: Option<u32>,
     pub tallies: Vec<Tally>,
     /// Worded as up to 1.19, when taints were checked after selectors.
@@ -144,8 +144,8 @@ impl Event {
         self.signal().is_some_and(|(signal, _)| signal == wanted)
     }
 
-    pub fn census(&self) -> Option<&Census> {
-        if let Said::Unschedulable(census) = &self.said { Some(census) } else { None }
+    pub fn rejections(&self) -> Option<&Rejections> {
+        if let Said::Unschedulable(rejections) = &self.said { Some(rejections) } else { None }
     }
 }
 
@@ -154,7 +154,7 @@ impl Said {
     pub fn kind(&self) -> (Option<Signal>, Vec<Reason>) {
         match self {
             Self::Signal(signal, _) => (Some(*signal), Vec::new()),
-            Self::Unschedulable(census) => (None, census.tallies.iter().map(|tally| tally.reason).collect()),
+            Self::Unschedulable(rejections) => (None, rejections.tallies.iter().map(|tally| tally.reason).collect()),
         }
     }
 }

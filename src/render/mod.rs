@@ -1,9 +1,9 @@
 //! The report, its wording, and its renderings as text and Markdown.
 
+mod controls;
 mod cycle;
 mod fix;
 mod kubectl;
-mod levers;
 pub mod manifest;
 mod markdown;
 mod matrix;
@@ -215,7 +215,7 @@ impl Diagnosis {
                 matches!(case.outcome, Outcome::Schedulable | Outcome::Unschedulable | Outcome::NotCreated)
             });
         self.brief = false;
-        self.what_if = changes.iter().map(levers::describe).collect();
+        self.what_if = changes.iter().map(controls::describe).collect();
         self.assumptions = wording::assumptions(case, guesses);
         self.missing = if self.mistake { Vec::new() } else { wording::missing(case) };
         self.replicas = placement.map(|placement| replicas(case, placement));
@@ -290,7 +290,7 @@ impl Diagnosis {
                 .map(|node| case.world.node(node).name().to_string())
                 .collect(),
             event: wording::event_parts(case),
-            levers: levers::levers(case),
+            controls: controls::controls(case),
         });
     }
 }

@@ -174,7 +174,7 @@ pub struct Evidence {
     pub ranking: Vec<Ranked>,
     pub winners: Vec<String>,
     pub event: Vec<EventPart>,
-    pub levers: Levers,
+    pub controls: Controls,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -291,15 +291,15 @@ pub struct EventPart {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Levers {
+pub struct Controls {
     pub demands: Vec<(String, WhatIf)>,
-    pub requests: Vec<RequestLever>,
-    pub nodes: Vec<NodeLever>,
+    pub requests: Vec<RequestControl>,
+    pub nodes: Vec<NodeControl>,
     pub pods: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct NodeLever {
+pub struct NodeControl {
     pub name: String,
     /// The name, with its zone and pool.
     pub shown: String,
@@ -307,7 +307,7 @@ pub struct NodeLever {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RequestLever {
+pub struct RequestControl {
     pub resource: String,
     pub amount: i64,
     pub shown: String,

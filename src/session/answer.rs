@@ -161,7 +161,7 @@ impl Session {
                 continue;
             }
             let case = only_case.take().unwrap_or_else(|| examine(&world, subject));
-            // In brief it may be a copy of its twin's, which points at the twin's lines.
+            // In brief it may be a copy of its sibling's, which points at the sibling's lines.
             *diagnosis = Diagnosis { group: diagnosis.group, ..Diagnosis::brief(&case, &reading.notes) };
             let owner = (subject.kind == "Pod" && case.outcome != Outcome::AlreadyScheduled)
                 .then(|| place_owner(&world, &case))
@@ -232,7 +232,7 @@ fn survey(
     list_nodes: bool,
 ) -> (Vec<Entry>, Option<Case>) {
     let (mut examiner, mut entries, mut only_case) = (Examiner::new(world), Vec::<Entry>::new(), None);
-    let (mut twins, mut examined) = (FxHashMap::default(), 0);
+    let (mut siblings, mut examined) = (FxHashMap::default(), 0);
     let mut said = FxHashMap::<Id, String>::default();
     world.cluster.events.iter().for_each(|event| said.entry(event.about).or_default().push_str(&event.phrase));
     for subject in all {
@@ -245,11 +245,11 @@ fn survey(
                 written["metadata"]["name"].take();
                 (written.to_string(), said.get(&subject.id))
             });
-        if let Some(twin) =
-            signature.as_ref().and_then(|signature| twins.get(signature)).map(|&position: &usize| &entries[position])
+        if let Some(sibling) =
+            signature.as_ref().and_then(|signature| siblings.get(signature)).map(|&position: &usize| &entries[position])
         {
-            let diagnosis = Diagnosis { subject: subject.id.to_string(), ..twin.diagnosis.clone() };
-            entries.push(Entry { subject: *subject, diagnosis, key: twin.key.clone(), rank: twin.rank });
+            let diagnosis = Diagnosis { subject: subject.id.to_string(), ..sibling.diagnosis.clone() };
+            entries.push(Entry { subject: *subject, diagnosis, key: sibling.key.clone(), rank: sibling.rank });
             continue;
         }
         examined += 1;
@@ -262,7 +262,7 @@ fn survey(
             });
             continue;
         }
-        twins.extend(signature.map(|signature| (signature, entries.len())));
+        siblings.extend(signature.map(|signature| (signature, entries.len())));
         let case = judge(subject, stopwatch.time(subject, || examiner.simulate(subject)));
         let mut diagnosis = Diagnosis::brief(&case, notes);
         if list_nodes {

@@ -63,7 +63,7 @@ impl Goal {
         let (old, new) = (manifest::all(&before.reading().cluster), manifest::all(&after.reading().cluster));
         for object in old.iter().filter(|object| object["kind"] != "Event") {
             let own = address(object);
-            let twin = new
+            let sibling = new
                 .iter()
                 .find(|other| address(other) == own)
                 .ok_or_else(|| format!("{} is gone. Deleting things is not the answer here.", code(&own)))?;
@@ -72,8 +72,8 @@ impl Goal {
                 .unchanged
                 .iter()
                 .filter(applies)
-                .find(|guard| object.pointer(&guard.field) != twin.pointer(&guard.field));
-            let dropped = self.present.iter().filter(applies).find(|guard| twin.pointer(&guard.field).is_none());
+                .find(|guard| object.pointer(&guard.field) != sibling.pointer(&guard.field));
+            let dropped = self.present.iter().filter(applies).find(|guard| sibling.pointer(&guard.field).is_none());
             changed.or(dropped).map_or(Ok(()), |guard| Err(guard.because.clone()))?;
         }
         let is_added = |object: &&Value| old.iter().all(|known| address(known) != address(object));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::labels::{drop_labels, terms, used_keys};
 use crate::explain::growth::pools;
-use crate::explain::{Case, nearest_nodes, twins};
+use crate::explain::{Case, nearest_nodes, siblings};
 use crate::limits;
 use crate::model::*;
 use crate::scheduler::filters::inter_pod_affinity::{matches, matches_labels};
@@ -117,7 +117,7 @@ fn fold_bystanders(world: &World, case: &Case, named: &[String], cluster: &mut C
     );
     let (spreads, nearest) = (constraints(case.ask()), nearest_nodes(case).first().copied());
     let many = world.seated_pods().count() > MOST_BYSTANDERS;
-    let keeps_twins = (2..=limits::COPIES).contains(&twins::waiting(case)) || case.shortfall().is_some();
+    let keeps_siblings = (2..=limits::COPIES).contains(&siblings::waiting(case)) || case.shortfall().is_some();
     // A new node is modelled on one of its pool, with that node's DaemonSet pods.
     let models: Vec<_> =
         pools(case).into_iter().filter(|&node| case.outcome.is_blocked() && !case.is_unselected(node)).collect();
@@ -135,7 +135,7 @@ fn fold_bystanders(world: &World, case: &Case, named: &[String], cluster: &mut C
         let is_near = !many || world.host(position) == nearest;
         other.id() == case.subject.id
             || proof_of_scheduler == Some(position)
-            || keeps_twins && twins::are_twins(pod, other)
+            || keeps_siblings && siblings::are_siblings(pod, other)
             || other.status.nominated_node.is_some()
             || named.contains(&other.id().to_string())
             || other.is_placed()

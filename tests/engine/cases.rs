@@ -125,5 +125,5 @@ fn exports_hold_no_secret_and_no_replaced_name() {
 
 #[test]
 fn releases_are_judged_as_kubectl_would_apply_them() {
-replay("releases");
+    replay("releases");
 }

@@ -2,18 +2,18 @@
 
 mod cases;
 mod cli;
-mod layers;
-mod simulation;
 mod commands;
 mod conformance;
 mod fixes;
 mod input;
+mod layers;
 mod lessons;
 mod privacy;
 mod properties;
 mod releases;
 mod reports;
 mod sharing;
+mod simulation;
 mod support;
 mod what_if;
 mod wording;

@@ -20,19 +20,32 @@ fn every_recorded_run_ends_within_the_ranges() {
         for line in decode(&std::fs::read(file).unwrap(), usize::MAX).unwrap().unwrap().lines() {
             let case: Value = serde_json::from_str(line).unwrap();
             let flags: Vec<String> = serde_json::from_value(case["flags"].clone()).unwrap();
-            let given = |flag: &str| flags.chunks(2).filter(|pair| pair[0] == flag).map(|pair| pair[1].clone()).collect();
+            let given =
+                |flag: &str| flags.chunks(2).filter(|pair| pair[0] == flag).map(|pair| pair[1].clone()).collect();
             let operation = Operation { drain: given("--drain"), lose: given("--lose"), ..Operation::default() };
             let report = simulate(case["dump"].as_str().unwrap(), case["apply"].as_str().unwrap(), operation);
             let runs = case["runs"].as_array().unwrap();
             for (subject, counts) in runs.iter().flat_map(|run| run.as_object().unwrap()) {
                 let own = report.workloads.iter().find(|own| own.subject == *subject).unwrap();
-                let ranges = [("wanted", [own.wanted; 2]), ("ready", own.ready), ("updated", own.updated), ("left", own.left)];
-                let outside = ranges.iter().filter(|(key, [fewest, most])| !(*fewest..=*most).contains(&(counts[key].as_u64().unwrap() as usize)));
-                misses.extend(outside.map(|(key, range)| format!("{} {subject} {key}: {range:?}, but {}", case["name"], counts[key])));
+                let ranges =
+                    [("wanted", [own.wanted; 2]), ("ready", own.ready), ("updated", own.updated), ("left", own.left)];
+                let outside = ranges.iter().filter(|(key, [fewest, most])| {
+                    !(*fewest..=*most).contains(&(counts[key].as_u64().unwrap() as usize))
+                });
+                misses.extend(
+                    outside.map(|(key, range)| {
+                        format!("{} {subject} {key}: {range:?}, but {}", case["name"], counts[key])
+                    }),
+                );
             }
             if runs.iter().all(|run| *run == runs[0]) {
                 agreed += 1;
-                sharp += usize::from(report.workloads.iter().all(|own| [own.ready, own.updated, own.left].iter().all(|range| range[0] == range[1])));
+                sharp += usize::from(
+                    report
+                        .workloads
+                        .iter()
+                        .all(|own| [own.ready, own.updated, own.left].iter().all(|range| range[0] == range[1])),
+                );
             }
         }
     }
@@ -48,9 +61,13 @@ fn node(name: &str, zone: &str) -> String {
 
 /// A running pod of 1 CPU. `owner` is `Kind/name`, or empty.
 fn pod(name: &str, node: &str, owner: &str, spec: &str) -> String {
-    let owner = owner.split_once('/').map(|(kind, name)| format!(", ownerReferences: [{{kind: {kind}, name: {name}, controller: true}}]"));
+    let owner = owner
+        .split_once('/')
+        .map(|(kind, name)| format!(", ownerReferences: [{{kind: {kind}, name: {name}, controller: true}}]"));
     let metadata = format!("name: {name}, namespace: shop, uid: p, labels: {{app: web}}{}", owner.unwrap_or_default());
-    format!("---\napiVersion: v1\nkind: Pod\nmetadata: {{{metadata}}}\nspec: {{{spec}nodeName: {node}, containers: [{{name: c, resources: {{requests: {{cpu: 1}}}}}}]}}\nstatus: {{phase: Running}}\n")
+    format!(
+        "---\napiVersion: v1\nkind: Pod\nmetadata: {{{metadata}}}\nspec: {{{spec}nodeName: {node}, containers: [{{name: c, resources: {{requests: {{cpu: 1}}}}}}]}}\nstatus: {{phase: Running}}\n"
+    )
 }
 
 fn two_nodes(rest: &str) -> String {
@@ -78,35 +95,54 @@ fn a_drain_names_what_it_loses() {
 fn a_budget_blocks_a_drain_while_another_replica_is_not_ready() {
     let budget = "---\napiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {name: guard, namespace: shop}\nspec: {maxUnavailable: 1, selector: {matchLabels: {app: web}}}\n";
     let with = |conditions: &str| {
-        let other = pod("web-y", "b", "ReplicaSet/web", "").replace("Running}", &format!("Running, conditions: [{conditions}]}}"));
+        let other = pod("web-y", "b", "ReplicaSet/web", "")
+            .replace("Running}", &format!("Running, conditions: [{conditions}]}}"));
         simulate(&two_nodes(&(pod("web-x", "a", "ReplicaSet/web", "") + &other + budget)), "", drain("a"))
     };
     assert_eq!(with("").status, Status::Fine);
     let blocked = with("{type: Ready, status: 'False'}");
     assert_eq!((blocked.status, blocked.workloads[0].left), (Status::Stuck, [1, 1]));
-    assert!(blocked.to_markdown().contains("`guard` keeps `web-x` from being evicted. It asks for 1 of 2 pods to be healthy, and only 1 would be."));
+    assert!(blocked.to_markdown().contains(
+        "`guard` keeps `web-x` from being evicted. It asks for 1 of 2 pods to be healthy, and only 1 would be."
+    ));
 }
 
 #[test]
 fn each_zone_is_lost_in_turn() {
     let cluster = two_nodes(&(pod("db-0", "a", "StatefulSet/db", "") + &pod("web-x", "b", "ReplicaSet/web", "")));
     let (status, table, _) = podfit(&["simulate", "--each", "zone"], &cluster);
-    assert!(status == 1 && table.contains("east  shop/db (0 of 1)\nwest  -\n") && table.contains("stays Terminating"), "{table}");
+    assert!(
+        status == 1 && table.contains("east  shop/db (0 of 1)\nwest  -\n") && table.contains("stays Terminating"),
+        "{table}"
+    );
 }
 
 #[test]
 fn added_nodes_take_what_a_drain_leaves_over() {
-    let cluster = two_nodes(&["a", "a", "b"].iter().enumerate().map(|(nth, node)| pod(&format!("web-{nth}"), node, "ReplicaSet/web", "")).collect::<String>());
+    let cluster = two_nodes(
+        &["a", "a", "b"]
+            .iter()
+            .enumerate()
+            .map(|(nth, node)| pod(&format!("web-{nth}"), node, "ReplicaSet/web", ""))
+            .collect::<String>(),
+    );
     let short = simulate(&cluster, "", drain("a")).workloads.remove(0);
     assert_eq!(gist(&short), (Status::Stuck, [2, 2], vec!["insufficient-resource"]));
-    assert!(short.fixes.iter().any(|fix| fix.verified) && short.fixes.iter().all(|fix| !fix.title.contains("Uncordon")));
+    assert!(
+        short.fixes.iter().any(|fix| fix.verified) && short.fixes.iter().all(|fix| !fix.title.contains("Uncordon"))
+    );
     assert_eq!(simulate(&cluster, "", Operation { add_nodes: vec!["b:1".into()], ..drain("a") }).status, Status::Fine);
 }
 
 fn deployment(metadata: &str, replicas: &str, level: &str) -> String {
-    let container = format!("{{name: c, image: web, env: [{{name: LEVEL, value: {level}}}], resources: {{requests: {{cpu: 1}}}}}}");
-    let spec = format!("{replicas}selector: {{matchLabels: {{app: web}}}}, template: {{metadata: {{labels: {{app: web}}}}, spec: {{containers: [{container}]}}}}");
-    format!("---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {{name: web, namespace: shop{metadata}}}\nspec: {{{spec}}}\n")
+    let container =
+        format!("{{name: c, image: web, env: [{{name: LEVEL, value: {level}}}], resources: {{requests: {{cpu: 1}}}}}}");
+    let spec = format!(
+        "{replicas}selector: {{matchLabels: {{app: web}}}}, template: {{metadata: {{labels: {{app: web}}}}, spec: {{containers: [{container}]}}}}"
+    );
+    format!(
+        "---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {{name: web, namespace: shop{metadata}}}\nspec: {{{spec}}}\n"
+    )
 }
 
 #[test]
@@ -114,10 +150,14 @@ fn any_change_to_a_template_starts_a_rollout_and_an_omitted_count_stays() {
     let pods = pod("web-5d8f-x", "a", "ReplicaSet/web-5d8f", "") + &pod("web-5d8f-y", "a", "ReplicaSet/web-5d8f", "");
     let cluster = node("a", "east") + &pods + &deployment(", uid: d", "replicas: 2, ", "info");
     // As kubectl prints it.
-let in_blocks = |document: &str| serde_yaml::to_string(&serde_yaml::from_str::<Value>(document).unwrap()).unwrap();
-let cluster: String = cluster.split("---\n").skip(1).map(|document| format!("---\n{}", in_blocks(document))).collect();
-let after = |level: &str| simulate(&cluster, &deployment("", "", level), Operation::default()).workloads.remove(0);
-    assert_eq!([after("info"), after("debug")].map(|own| (own.status, own.wanted, own.updated)), [(Status::Fine, 2, [2, 2]), (Status::Stuck, 2, [0, 0])]);
+    let in_blocks = |document: &str| serde_yaml::to_string(&serde_yaml::from_str::<Value>(document).unwrap()).unwrap();
+    let cluster: String =
+        cluster.split("---\n").skip(1).map(|document| format!("---\n{}", in_blocks(document))).collect();
+    let after = |level: &str| simulate(&cluster, &deployment("", "", level), Operation::default()).workloads.remove(0);
+    assert_eq!(
+        [after("info"), after("debug")].map(|own| (own.status, own.wanted, own.updated)),
+        [(Status::Fine, 2, [2, 2]), (Status::Stuck, 2, [0, 0])]
+    );
     for text in [cluster.clone() + &deployment("", "", "debug"), deployment("", "", "debug") + &cluster] {
         assert_eq!(Session::from_text(&text).explain(&whole()).status, Status::Stuck);
     }
@@ -125,8 +165,16 @@ let after = |level: &str| simulate(&cluster, &deployment("", "", level), Operati
 
 #[test]
 fn a_pod_that_was_pending_before_fails_no_release() {
-    let pending = pod("huge", "a", "", "").replace("nodeName: a, ", "").replace("cpu: 1", "cpu: 9").replace("Running", "Pending").replace("app: web", "app: huge");
-    let report = simulate(&two_nodes(&(pending + &pod("db-0", "a", "StatefulSet/db", ""))), &deployment("", "replicas: 1, ", "info"), Operation::default());
+    let pending = pod("huge", "a", "", "")
+        .replace("nodeName: a, ", "")
+        .replace("cpu: 1", "cpu: 9")
+        .replace("Running", "Pending")
+        .replace("app: web", "app: huge");
+    let report = simulate(
+        &two_nodes(&(pending + &pod("db-0", "a", "StatefulSet/db", ""))),
+        &deployment("", "replicas: 1, ", "info"),
+        Operation::default(),
+    );
     assert_eq!((report.status, gist(&report.workloads[0]).2), (Status::Fine, vec!["was-pending"]));
 }
 
@@ -135,6 +183,10 @@ fn wrong_usage_and_an_empty_render_exit_2() {
     let folder = scratch("simulate");
     write(&folder.join("cluster.yaml"), &two_nodes(""));
     for arguments in [["--apply", "-"], ["--drain", "c"], ["--add-node", "a:0"]] {
-        assert_eq!(podfit_in(&folder, &[&["simulate", "cluster.yaml"], &arguments[..]].concat(), "---\n# Source: x\n").0, 2, "{arguments:?}");
+        assert_eq!(
+            podfit_in(&folder, &[&["simulate", "cluster.yaml"], &arguments[..]].concat(), "---\n# Source: x\n").0,
+            2,
+            "{arguments:?}"
+        );
     }
 }

@@ -28,7 +28,7 @@ fn any_what_if_has_the_verdict_of_its_export() {
         let mut session = Session::from_text(&text);
         let shown =
             session.explain_for_page(&question, &|| 0.0).diagnoses.into_iter().find(|own| own.evidence.is_some())?;
-        let controls = shown.evidence?.levers;
+        let controls = shown.evidence?.controls;
         let mut all: Vec<_> = controls.demands.into_iter().map(|own| own.1).collect();
         all.extend(controls.requests.into_iter().map(|own| WhatIf::Request {
             resource: own.resource,

@@ -55,9 +55,10 @@ impl Draft {
     pub fn only_pod(&mut self, change: impl Fn(&mut Pod)) {
         let Source::Pod(position) = self.subject.source else { return };
         let (world, own) = (&self.state.world, self.state.world.pod(position));
-        let mut twins = own.owner.map_or_else(Vec::new, |owner| world.pods_under(own.id().sibling(owner.name)));
-        twins.retain(|&other| other != position && own.shares_owner(world.pod(other)) && !world.pod(other).is_placed());
-        twins.into_iter().chain([position]).for_each(|pod| self.state.edit_pod(pod, &change));
+        let mut siblings = own.owner.map_or_else(Vec::new, |owner| world.pods_under(own.id().sibling(owner.name)));
+        siblings
+            .retain(|&other| other != position && own.shares_owner(world.pod(other)) && !world.pod(other).is_placed());
+        siblings.into_iter().chain([position]).for_each(|pod| self.state.edit_pod(pod, &change));
     }
 
     pub fn workload(&mut self, change: impl FnOnce(&mut Workload)) {

@@ -24,7 +24,7 @@ pub use resources::{evident_slips, scale_request, unit_slip};
 pub use selectors::{drop_expression, near_miss};
 pub use taints::misspelt_toleration;
 
-use super::testimony::same_rule;
+use super::events::same_rule;
 use super::{Case, Cause, Outcome, nearest_nodes};
 use crate::limits;
 use crate::model::*;
@@ -85,7 +85,7 @@ fn adds_nodes(remedies: &[Remedy]) -> bool {
     matches!(remedies, [only] if only.action.adds_nodes())
 }
 
-/// Those that place the pod's waiting twins too come first, and then the least disturbing. Also tells whether the
+/// Those that place the pod's waiting siblings too come first, and then the least disturbing. Also tells whether the
 /// search stopped at its limit.
 pub fn search(world: &Rc<World>, case: &Case) -> (Vec<Fix>, bool) {
     let (mut fixes, mut trials) = (Vec::<Fix>::new(), 0);

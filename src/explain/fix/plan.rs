@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::owner::{Maker, as_in_template, is_injected, maker};
 use super::{Action, Fix};
-use crate::explain::{Case, Outcome, twins};
+use crate::explain::{Case, Outcome, siblings};
 use crate::model::*;
 
 #[derive(Default)]
@@ -130,7 +130,7 @@ impl Plan {
             let restarts =
                 rolls && !fix.actions().all(Action::readmits) && !workload.is_some_and(|own| own.strategy.on_delete);
             plan.restarts = if restarts {
-                twins::running(case).count().max(workload.map_or(0, |own| running_pods(cluster, own)))
+                siblings::running(case).count().max(workload.map_or(0, |own| running_pods(cluster, own)))
             } else {
                 0
             };
@@ -233,7 +233,7 @@ impl Plan {
         let only_tolerates = after.tolerations.starts_with(&before.tolerations)
             && *after == Pod { tolerations: after.tolerations.clone(), ..before.clone() };
         let waiting: Vec<_> =
-            [before].into_iter().chain(twins::twins(case)).filter(|pod| !pod.is_placed()).map(Pod::id).collect();
+            [before].into_iter().chain(siblings::siblings(case)).filter(|pod| !pod.is_placed()).map(Pod::id).collect();
         let in_place = || waiting.iter().map(|&pod| Step::PatchPod(pod, own.clone())).collect::<Vec<_>>();
         let steps = match made_by {
             _ if can_reach && only_gates => Ok(in_place()),
@@ -265,7 +265,7 @@ impl Plan {
         waiting: &[Id],
     ) -> Result<Vec<Step>, Hindrance> {
         use WorkloadKind::*;
-        let (&Maker { kind, id, shown }, running) = (maker, twins::running(case).count());
+        let (&Maker { kind, id, shown }, running) = (maker, siblings::running(case).count());
         let (strategy, is_pod) = (shown.map(|own| own.strategy).unwrap_or_default(), case.subject.kind == "Pod");
         let is_foreign = |container: Name| {
             shown.map_or(is_injected(container), |own| {

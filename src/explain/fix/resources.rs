@@ -3,7 +3,7 @@
 use super::neighbours::{evict, may_move};
 use super::remedy::disturbs::*;
 use super::{Action, Remedy};
-use crate::explain::{Case, Outcome, twins};
+use crate::explain::{Case, Outcome, siblings};
 use crate::model::*;
 use crate::scheduler::{Counting, Demand, request};
 
@@ -126,7 +126,7 @@ pub fn lower_to(case: &Case, resource: Resource, room: i64) -> Option<Remedy> {
     let new_total = if pod_level { rounded(resource, room / step * step) } else { total(resource.amount(cap)) };
     let before = own_request(case, resource);
     // A request that several replicas share was hardly a guess, so less of it is up for cutting.
-    let is_shared = twins::waiting(case) > 1 || twins::running(case).next().is_some();
+    let is_shared = siblings::waiting(case) > 1 || siblings::running(case).next().is_some();
     let is_drastic = new_total < if is_shared { before - before / 3 } else { before / 4 };
 
     Some(Remedy::on_pod(
@@ -172,7 +172,7 @@ pub fn remedies(case: &Case, resource: Resource, amount: i64, node: usize) -> Ve
     } else if resource != Resource::Pods {
         remedies.extend(lower_to(case, resource, room_for_each(case, resource, node)));
     }
-    if matches!(resource, Resource::Other(_)) && twins::running(case).next().is_none() {
+    if matches!(resource, Resource::Other(_)) && siblings::running(case).next().is_none() {
         remedies.push(Remedy::on_pod(
             A_SAFEGUARD,
             Action::StopRequesting { resource, is_offered: largest > 0 },
@@ -203,7 +203,7 @@ pub fn remedies(case: &Case, resource: Resource, amount: i64, node: usize) -> Ve
 /// The largest request with which all the missing replicas fit; for a lone pod, what the node has free.
 fn room_for_each(case: &Case, resource: Resource, node: usize) -> i64 {
     let unplaced = case.placement.as_ref().map(|placement| placement.wanted.saturating_sub(placement.running.len()));
-    let wanted = unplaced.unwrap_or_else(|| twins::waiting(case)) as i64;
+    let wanted = unplaced.unwrap_or_else(|| siblings::waiting(case)) as i64;
     if wanted <= 1 {
         return case.world.free(node, resource);
     }

@@ -2,7 +2,7 @@
 
 use super::remedy::disturbs::*;
 use super::{Action, Remedy};
-use crate::explain::{Case, twins};
+use crate::explain::{Case, siblings};
 use crate::model::*;
 use crate::scheduler::admission::{Added, Adder};
 use crate::scheduler::{Demand, World};
@@ -103,7 +103,7 @@ fn for_label(case: &Case, label: Label, node: &Node) -> Vec<Remedy> {
         .any(|own| own.key == label.key || !own.value.is_empty() && own.value == label.value);
     // So do replicas that run with it.
     let is_meant = is_meant
-        || twins::running(case)
+        || siblings::running(case)
             .flat_map(|other| &other.node_selector)
             .any(|own| (own.key, own.value) == (label.key, label.value));
     let names_a_pool = case.world.cluster.nodes.iter().any(|own| own.pool() == Some(label.value));

@@ -99,8 +99,8 @@ fn for_claim(case: &Case, own: Name, trouble: ClaimTrouble) -> Vec<Remedy> {
         .find(|claim| claim.meta.id == id);
     match (trouble, existing.cloned()) {
         (ClaimTrouble::Missing, _) => {
-            let twin = storage.claims.values().find(|claim| claim.meta.id.name == own);
-            let size = twin.and_then(|twin| twin.size).or(Some(Quantity::from_bytes(1 << 30)));
+            let sibling = storage.claims.values().find(|claim| claim.meta.id.name == own);
+            let size = sibling.and_then(|sibling| sibling.size).or(Some(Quantity::from_bytes(1 << 30)));
             let claim = Claim {
                 meta: new_meta(id),
                 class: lazy.or(Some(Name::default())),

@@ -3,7 +3,7 @@
 use super::remedy::disturbs::*;
 use super::selectors::is_close;
 use super::{Action, Intrusion, Remedy};
-use crate::explain::{Case, twins};
+use crate::explain::{Case, siblings};
 use crate::model::*;
 
 /// That node alone, and also one like it for each replica that waits.
@@ -82,7 +82,7 @@ pub fn remedies(case: &Case, taint: Taint, position: usize) -> Vec<Remedy> {
             vec![tolerate(if is_meant { DRASTIC } else { A_SAFEGUARD }, Intrusion::Devices)]
         }
         // Replicas that run without the toleration show that the pod belongs elsewhere.
-        Purpose::Reserved if !is_meant && twins::running(case).next().is_some() => {
+        Purpose::Reserved if !is_meant && siblings::running(case).next().is_some() => {
             vec![tolerate(DRASTIC, Intrusion::OtherWork)]
         }
         Purpose::Reserved => {

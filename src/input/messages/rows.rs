@@ -1,7 +1,7 @@
 //! Event rows, log lines and quoted errors: the message, whom it is about, and how old it is.
 
 use super::mention::generated_pod_name;
-use super::{census, signals};
+use super::{failed_scheduling, signals};
 use crate::input::segment::lines::Line;
 use crate::input::words::{is_name, kind_named, pattern, seconds};
 use crate::limits;
@@ -44,7 +44,7 @@ pub fn read(lines: &[Line], kind: &str, about: Id) -> Option<(Event, usize)> {
     let beside = || {
         Some((
             "Pod",
-            Id::global(generated_pod_name(first).filter(|_| about.name.is_empty() && event.census().is_some())?),
+            Id::global(generated_pod_name(first).filter(|_| about.name.is_empty() && event.rejections().is_some())?),
         ))
     };
     (event.kind, event.about) = subject(&text, &event).or_else(beside).map_or((name(kind), about), |(kind, id)| {
@@ -92,17 +92,20 @@ fn continues(text: &str, event: Option<&Event>, next: &Line) -> bool {
         return text.contains("fit");
     }
     let Some(event) = event else { return text.len() < 400 };
-    match event.census() {
-        Some(census) => {
-            let new_list = census::has_envelope(more)
+    match event.rejections() {
+        Some(rejections) => {
+            let new_list = failed_scheduling::has_envelope(more)
                 && !more.contains("preemption:")
                 && !text.trim_end().ends_with("preemption:");
             let is_about_preemption = more.contains("reemption");
-            let grows = || census::phrase(&census::parse(&format!("{text} {more}"))) != census::phrase(census);
+            let grows = || {
+                failed_scheduling::phrase(&failed_scheduling::parse(&format!("{text} {more}")))
+                    != failed_scheduling::phrase(rejections)
+            };
             !new_list
                 && (is_about_preemption
                     || !text.ends_with('.')
-                        && (census.tallies.is_empty() || grows() || more.len() > 20 && text.ends_with(',')))
+                        && (rejections.tallies.is_empty() || grows() || more.len() > 20 && text.ends_with(',')))
         }
         None if event.is(Signal::PodSecurityRefused)
             && event.message.matches('[').count() > event.message.matches(']').count() =>
@@ -110,7 +113,7 @@ fn continues(text: &str, event: Option<&Event>, next: &Line) -> bool {
             true
         }
         None if event.is(Signal::NoScaleUp) && text.ends_with([',', ':']) => {
-            !census::parse(more).tallies.is_empty() && !census::has_envelope(more)
+            !failed_scheduling::parse(more).tallies.is_empty() && !failed_scheduling::has_envelope(more)
         }
         None => {
             let longer = signals::recognise(&format!("{text} {more}"), event.at);

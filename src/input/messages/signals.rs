@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use regex_lite::Regex;
 
-use super::census;
+use super::failed_scheduling;
 use crate::input::words::pattern;
 use crate::limits;
 use crate::model::Signal::*;
@@ -251,8 +251,9 @@ fn event(said: Said, phrase: String, message: &str, at: Place) -> Event {
 fn scale_up_phrase(text: &str) -> String {
     let own = ["max node group size reached", "max limit reached", "in backoff after failed scale-up"];
     let own = own.into_iter().filter(|words| text.contains(words)).map(String::from);
-    let reasons =
-        own.chain(census::parse(text).tallies.into_iter().map(|tally| tally.words)).map(|words| format!("1 {words}"));
+    let reasons = own
+        .chain(failed_scheduling::parse(text).tallies.into_iter().map(|tally| tally.words))
+        .map(|words| format!("1 {words}"));
     format!("pod didn't trigger scale-up: {}", reasons.collect::<Vec<_>>().join(", ")).trim_end().into()
 }
 
@@ -268,7 +269,7 @@ fn autoscaler_reason(phrase: &str) -> Option<Reason> {
         ("constraint for pod anti", Reason::PodAntiAffinity),
     ];
     let own = by_karpenter.into_iter().find(|known| phrase.contains(known.0)).map(|known| known.1);
-    own.or_else(|| census::parse(phrase).tallies.iter().map(|tally| tally.reason).max())
+    own.or_else(|| failed_scheduling::parse(phrase).tallies.iter().map(|tally| tally.reason).max())
 }
 
 /// The pod that a refusal names, without the dash that a generated name starts out with.
@@ -282,21 +283,21 @@ pub fn recognise(text: &str, at: Place) -> Option<Event> {
     let text = &text[..text.floor_char_boundary(limits::LINE_BYTES)];
     let failure = || {
         let announced = text.contains("vailable") || text.contains("fit") || text.contains("for reason");
-        let enveloped = announced && census::has_envelope(text);
+        let enveloped = announced && failed_scheduling::has_envelope(text);
         let counted = text.contains("Insufficient ") || text.contains("Too many pods");
         (enveloped || counted || STANDS_ALONE.iter().any(|words| text.contains(words))).then_some(())?;
-        let census = census::parse(text);
+        let rejections = failed_scheduling::parse(text);
         let believable = enveloped
             || !counted
             || text.contains("FailedScheduling")
-            || census.tallies.iter().any(|t| t.count.is_some());
-        let phrase = census::phrase(&census);
-        let said = if census.nodes == Some(0) {
+            || rejections.tallies.iter().any(|t| t.count.is_some());
+        let phrase = failed_scheduling::phrase(&rejections);
+        let said = if rejections.nodes == Some(0) {
             Said::Signal(NoNodes, Name::default())
         } else {
-            Said::Unschedulable(census.clone())
+            Said::Unschedulable(rejections.clone())
         };
-        (believable && (!census.tallies.is_empty() || census.nodes.is_some()))
+        (believable && (!rejections.tallies.is_empty() || rejections.nodes.is_some()))
             .then(|| event(said, phrase.clone(), &phrase, at))
     };
     signal(QUOTING, &COMPILED_QUOTING, text, at).or_else(failure).or_else(|| signal(OTHERS, &COMPILED_OTHERS, text, at))

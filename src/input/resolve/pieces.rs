@@ -81,7 +81,7 @@ fn main_pod(cluster: &Cluster) -> Option<Id> {
         cluster.events.iter().filter(|event| is_about_a_pod(event)).map(|event| event.about).collect();
     let waits =
         |pod: &&Rc<Pod>| !pod.id().name.is_empty() && !matches!(pod.status.phase, Phase::Running | Phase::Finished);
-    let loose_failure = cluster.events.iter().any(|event| event.about.name.is_empty() && event.census().is_some());
+    let loose_failure = cluster.events.iter().any(|event| event.about.name.is_empty() && event.rejections().is_some());
     let rank = |pod: &&Rc<Pod>| {
         let is_real = pod.meta.live || pod.meta.form != Form::Fragment;
         let own_events = complained.contains(&pod.id());

@@ -16,8 +16,8 @@ pub fn storage_pieces(cluster: &mut Cluster, main: usize, guesses: &mut Vec<Stri
         .events
         .iter()
         .filter(|event| event.about == id)
-        .filter_map(Event::census)
-        .flat_map(|census| &census.tallies);
+        .filter_map(Event::rejections)
+        .flat_map(|rejections| &rejections.tallies);
     let blames_location =
         tallies.clone().any(|tally| matches!(tally.reason, Reason::VolumeAffinity | Reason::VolumeZone));
     let blames_storage =

@@ -159,7 +159,7 @@ impl Scanner {
         };
         let (mut event, length) = rows::read(&all[position..], if about.name.is_empty() { "" } else { kind }, about)?;
         // The scheduler speaks only of pods, whatever was listed before.
-        if event.census().is_some() && event.about == about && kind != "Pod" {
+        if event.rejections().is_some() && event.about == about && kind != "Pod" {
             (event.kind, event.about.name) = Default::default();
         }
 

@@ -25,7 +25,7 @@ impl Thread {
     /// If the lines start with a comment in which someone else reports their own case, its length.
     pub fn bystander_comment(&mut self, lines: &[Line], events: &[Event]) -> Option<usize> {
         let own = name(author(lines.first()?)?);
-        let is_failure = |event: &Event| event.census().is_some() || event.is_refusal();
+        let is_failure = |event: &Event| event.rejections().is_some() || event.is_refusal();
         self.has_failure = self.has_failure || events.iter().any(is_failure);
         if !self.has_failure {
             self.reporter = Some(own);

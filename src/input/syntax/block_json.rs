@@ -18,7 +18,7 @@ pub fn parse(text: &str, start: Place, skim: bool) -> Option<Parsed<'_>> {
 }
 
 struct Lines<'a> {
-skim: bool,
+    skim: bool,
     text: &'a str,
     /// The offset of the line after the current one.
     next: usize,

@@ -8,7 +8,10 @@ use crate::limits;
 use crate::model::Place;
 
 pub fn parse(text: &str, start: Place, skim: bool) -> Option<Value<'_>> {
-    let mut lines = Lines { skim, text,next: 0,
+    let mut lines = Lines {
+        skim,
+        text,
+        next: 0,
         begin: 0,
         number: start.line.saturating_sub(1),
         file: start.file,
@@ -21,7 +24,7 @@ pub fn parse(text: &str, start: Place, skim: bool) -> Option<Value<'_>> {
 }
 
 struct Lines<'a> {
-skim: bool,
+    skim: bool,
     text: &'a str,
     /// Offsets of the current line and of the one after it.
     begin: usize,

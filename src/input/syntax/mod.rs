@@ -80,13 +80,16 @@ fn is_from_cluster(value: &Value) -> bool {
 fn may_be_updated(value: &Value) -> bool {
     let object = value.items().last().unwrap_or(value);
     let is_made_by_another = object.get("metadata").is_some_and(|metadata| metadata.get("ownerReferences").is_some());
-    !is_made_by_another && object.get("spec").is_some_and(|spec| spec.get("template").is_some()) && object.get("kind").and_then(Value::text) != Some("ReplicaSet")
+    !is_made_by_another
+        && object.get("spec").is_some_and(|spec| spec.get("template").is_some())
+        && object.get("kind").and_then(Value::text) != Some("ReplicaSet")
 }
 
 /// A YAML document, unless it is broken, shortened or a template.
 pub fn whole_yaml(text: &str, at: Place) -> Option<Value<'_>> {
     let skimmed = block_yaml::parse(text, at, true).filter(is_from_cluster);
-let skimmed = skimmed.and_then(|own| if may_be_updated(&own) { block_yaml::parse(text, at, false) } else { Some(own) });
+    let skimmed =
+        skimmed.and_then(|own| if may_be_updated(&own) { block_yaml::parse(text, at, false) } else { Some(own) });
     skimmed.or_else(|| whole_yaml_after(text, 0, at)).filter(|_| !is_shortened(text))
 }
 
@@ -98,7 +101,11 @@ pub fn whole_yaml_after(text: &str, borrowed_lines: usize, at: Place) -> Option<
 /// The JSON value that `text` starts with.
 pub fn json_object(text: &str, at: Place) -> Result<json::Parsed<'_>, json::Failure> {
     let skimmed = block_json::parse(text, at, true).map_or_else(|| json::parse(text, at, true), Ok)?;
-    if is_from_cluster(&skimmed.value) && !may_be_updated(&skimmed.value) { Ok(skimmed) } else { json::parse(text, at, false) }
+    if is_from_cluster(&skimmed.value) && !may_be_updated(&skimmed.value) {
+        Ok(skimmed)
+    } else {
+        json::parse(text, at, false)
+    }
 }
 
 fn is_shortened(text: &str) -> bool {

@@ -1,7 +1,7 @@
 //! What an answer takes for granted.
 
 use crate::explain::growth::assumes_volume_slots;
-use crate::explain::{Case, Cause, Outcome, twins};
+use crate::explain::{Case, Cause, Outcome, siblings};
 use crate::model::*;
 use crate::quote::code;
 
@@ -23,7 +23,7 @@ pub fn assumptions(case: &Case, guesses: &[String]) -> Vec<String> {
             0 => all.insert(0, "The nodes are empty, since the input shows no running pods.".into()),
             _ => all.insert(0, "Only the pods in the input are running.".into()),
         }
-        if use_matters && case.census().is_none() && case.outcome == Outcome::Unschedulable {
+        if use_matters && case.rejections().is_none() && case.outcome == Outcome::Unschedulable {
             all.push("The input shows every node.".into());
         }
     }
@@ -36,7 +36,7 @@ pub fn assumptions(case: &Case, guesses: &[String]) -> Vec<String> {
         (has_rivals && case.outcome == Outcome::Schedulable)
             .then(|| "No other Pending pod takes the room first.".into()),
     );
-    let has_replicas = case.subject.kind == "Pod" && (twins::waiting(case) > 1 || case.workload().is_some());
+    let has_replicas = case.subject.kind == "Pod" && (siblings::waiting(case) > 1 || case.workload().is_some());
     all.extend(
         (has_replicas && simulates && assumes_volume_slots(case))
             .then(|| "Each node can attach the volumes of several replicas.".into()),

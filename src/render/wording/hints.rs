@@ -4,13 +4,13 @@ use super::blocker::taint_advice;
 use super::reason::{code_for, columns_for, meaning};
 use super::{amount, listed, neighbours, storage};
 use crate::explain::Case;
-use crate::explain::testimony::{by_suspicion, node_count, same_rule};
+use crate::explain::events::{by_suspicion, node_count, same_rule};
 use crate::model::Reason::*;
-use crate::model::{Census, Event, HOSTNAME, Resource, Signal, Tally, VolumeSource};
+use crate::model::{Event, HOSTNAME, Rejections, Resource, Signal, Tally, VolumeSource};
 use crate::quote::code;
 
 /// `unexplained` says that no simulated demand is about the reason.
-pub fn hints(case: &Case, census: &Census, tally: &Tally, unexplained: bool) -> Vec<String> {
+pub fn hints(case: &Case, rejections: &Rejections, tally: &Tally, unexplained: bool) -> Vec<String> {
     let (pod, cluster) = (case.pod(), &case.world.cluster);
     let claims = || {
         pod.volumes
@@ -39,7 +39,7 @@ pub fn hints(case: &Case, census: &Census, tally: &Tally, unexplained: bool) -> 
             });
         }
         Taint if unexplained => hints.push(taint_advice(&tally.detail).into()),
-        NodeAffinity if case.world.node_count() as u32 >= node_count(census) => {
+        NodeAffinity if case.world.node_count() as u32 >= node_count(rejections) => {
             let host = pod.node_selector.iter().find(|label| label.key == HOSTNAME);
             let unlisted = host.filter(|host| nodes().all(|node| !node.name().starts_with(host.value.as_str())));
             hints.extend(unlisted.map(|host| format!("No node in the input is named {}.", code(host.value))));
@@ -80,8 +80,8 @@ pub fn hints(case: &Case, census: &Census, tally: &Tally, unexplained: bool) -> 
         AnyPodAffinity | PodAntiAffinity | ExistingAntiAffinity if unexplained => {
             hints.extend([neighbours::objection(case), neighbours::rollout(case)])
         }
-        Spread if census.tallies.iter().any(|other| matches!(other.reason, Taint | Cordoned)) => {
-            let closed = census
+        Spread if rejections.tallies.iter().any(|other| matches!(other.reason, Taint | Cordoned)) => {
+            let closed = rejections
                 .tallies
                 .iter()
                 .filter(|other| other.reason == Taint && !other.detail.is_empty())
@@ -89,7 +89,7 @@ pub fn hints(case: &Case, census: &Census, tally: &Tally, unexplained: bool) -> 
                 .next();
             hints.push(format!("A tainted or cordoned node{} still counts as an empty domain, which holds the others back, unless `nodeTaintsPolicy` is `Honor`.", closed.unwrap_or_default()));
         }
-        ClaimMissing => hints.push(storage::twin(case, tally.detail)),
+        ClaimMissing => hints.push(storage::namesake(case, tally.detail)),
         ClaimUnbound | NoVolumeToBind if unexplained => {
             let pending = cluster
                 .storage
@@ -116,8 +116,8 @@ pub fn hints(case: &Case, census: &Census, tally: &Tally, unexplained: bool) -> 
             let earlier = case
                 .events
                 .iter()
-                .filter_map(|event| event.census())
-                .flat_map(|census| &census.tallies)
+                .filter_map(|event| event.rejections())
+                .flat_map(|rejections| &rejections.tallies)
                 .filter(|t| t.reason == DeviceClaim && !t.detail.is_empty());
             hints.extend(
                 earlier.take(usize::from(tally.detail.is_empty())).map(|t| format!("The claim is {}.", code(t.detail))),
@@ -126,16 +126,16 @@ pub fn hints(case: &Case, census: &Census, tally: &Tally, unexplained: bool) -> 
         _ => {}
     }
     let stopped_earlier =
-        census.tallies.iter().any(|other| other.reason < tally.reason && other.reason != NodeAffinity);
-    if matches!(tally.reason, VolumeAffinity | VolumeZone) && stopped_earlier && unexplained && !census.old_order {
+        rejections.tallies.iter().any(|other| other.reason < tally.reason && other.reason != NodeAffinity);
+    if matches!(tally.reason, VolumeAffinity | VolumeZone) && stopped_earlier && unexplained && !rejections.old_order {
         hints.push("A node counts under the first rule that it fails, so one within the volume's reach may be among the others.".into());
     }
-    if tally.reason < PodAffinity && census.tallies.iter().any(|other| other.reason == PodAffinity) {
+    if tally.reason < PodAffinity && rejections.tallies.iter().any(|other| other.reason == PodAffinity) {
         hints.push(
             "Its pod affinity rules out other nodes, so the pods that it must be near are probably there.".into(),
         );
     }
-    hints.extend([pinned(census, tally), rival_event(case, tally)].into_iter().flatten());
+    hints.extend([pinned(rejections, tally), rival_event(case, tally)].into_iter().flatten());
     let limits = listed(pod.node_selector.iter().map(code).chain(pod.node_affinity.iter().map(code)));
     let is_news =
         !limits.is_empty() && (unexplained || case.world.node_count() == 0) && code_for(case, tally) != "node-selector";
@@ -150,22 +150,22 @@ pub fn hints(case: &Case, census: &Census, tally: &Tally, unexplained: bool) -> 
 }
 
 /// People read the many selector misses of a DaemonSet's pod as its problem.
-fn pinned(census: &Census, tally: &Tally) -> Option<String> {
-    let earlier = census.tallies.iter().filter(|other| other.reason <= NodeAffinity);
+fn pinned(rejections: &Rejections, tally: &Tally) -> Option<String> {
+    let earlier = rejections.tallies.iter().filter(|other| other.reason <= NodeAffinity);
     let elsewhere = earlier.clone().filter_map(|other| other.count).fold(0, u32::saturating_add);
     let has_selector = earlier.into_iter().any(|other| other.reason == NodeAffinity);
-    (tally.reason > NodeAffinity && has_selector && elsewhere > 2 && census.nodes == elsewhere.checked_add(1)).then(
+    (tally.reason > NodeAffinity && has_selector && elsewhere > 2 && rejections.nodes == elsewhere.checked_add(1)).then(
         || "If it belongs to a DaemonSet, it is pinned to that one node, and failing the others is normal.".into(),
     )
 }
 
 /// Without an age, only its place in the text says that an event is the older one.
 fn rival_event(case: &Case, tally: &Tally) -> Option<String> {
-    let undated = case.events.iter().filter(|event| event.age.is_none()).filter_map(Event::census);
+    let undated = case.events.iter().filter(|event| event.age.is_none()).filter_map(Event::rejections);
     let mut blamed = undated
-        .filter(|census| census.nodes.is_some())
-        .filter_map(|census| by_suspicion(census, case.pod()).first().copied());
-    let (_, newest) = case.census()?;
+        .filter(|rejections| rejections.nodes.is_some())
+        .filter_map(|rejections| by_suspicion(rejections, case.pod()).first().copied());
+    let (_, newest) = case.rejections()?;
     let rival = blamed.rfind(|other| newest.tallies.iter().all(|own| !same_rule(own.reason, other.reason)))?;
     (rival.reason != tally.reason).then(|| format!("Another event, which may be older, says that {}.", meaning(rival)))
 }

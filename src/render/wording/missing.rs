@@ -3,8 +3,8 @@
 use super::autoscaler::is_kubelet_error;
 use super::demand::unseen;
 use super::{finding, listed, node_names};
+use crate::explain::events::node_count;
 use crate::explain::facts::{Answer, Demand, Unseen};
-use crate::explain::testimony::node_count;
 use crate::explain::{Case, Cause, Outcome, Source};
 use crate::model::*;
 use crate::quote::{argument, code};
@@ -44,7 +44,7 @@ pub fn undecided(case: &Case) -> Finding {
     let (open, pod) = (case.attempt.nodes_where(Truth::Unknown), case.pod());
     let text = match () {
         () if case.subject.source == Source::Hearsay => "The input shows no pod that is waiting for a node.".into(),
-        () if case.census().is_some() => "The scheduler found no node for it, but its reasons are cut off.".into(),
+        () if case.rejections().is_some() => "The scheduler found no node for it, but its reasons are cut off.".into(),
         () if let Some(event) = case
             .events
             .iter()
@@ -112,7 +112,7 @@ pub fn missing(case: &Case) -> Vec<Missing> {
 
 fn nodes_are_partial(case: &Case) -> bool {
     case.world.loads.iter().any(|load| !load.fully_shown)
-        || (case.world.node_count() as u32) < case.census().map_or(1, |found| node_count(found.1).max(1))
+        || (case.world.node_count() as u32) < case.rejections().map_or(1, |found| node_count(found.1).max(1))
 }
 
 fn for_cause(case: &Case) -> Vec<Query> {

@@ -7,20 +7,20 @@ mod amount;
 mod assumed;
 mod autoscaler;
 mod blocker;
-mod census;
 mod demand;
+mod failed_scheduling;
 
 mod hints;
-mod hunch;
+mod likely_cause;
 mod missing;
 mod mistake;
 mod neighbours;
+mod not_scheduled;
 mod obstacles;
 mod reason;
 mod refusal;
 mod resources;
 mod rules;
-mod standing;
 mod storage;
 mod summary;
 mod topics;
@@ -29,8 +29,8 @@ mod workload;
 pub use advice::advice;
 pub use amount::{amount, amount_beside};
 pub use assumed::assumptions;
-pub use census::event_parts;
 pub use demand::{UNSEEN_RULES, code_of, has, label, place_of, rule_of, wants};
+pub use failed_scheduling::event_parts;
 pub use missing::missing;
 pub use mistake::{is_draft, mistakes, refused_line};
 use rustc_hash::FxHashSet;
@@ -40,7 +40,7 @@ pub use workload::capacity;
 
 use super::Finding;
 use crate::explain::facts::Preemption;
-use crate::explain::twins::Room;
+use crate::explain::siblings::Room;
 use crate::explain::{Case, Cause, Doubt, Outcome};
 use crate::limits;
 use crate::model::*;
@@ -151,7 +151,7 @@ pub fn verdict(case: &Case) -> String {
         (Outcome::Schedulable, None) if let Some(Room { fit, waiting, .. }) = case.shortfall() => {
             format!("fits, but there is room for only {fit} of {waiting} Pending replicas")
         }
-        (Outcome::Schedulable, None) if let Some(Room { waiting, .. }) = case.twins => match waiting {
+        (Outcome::Schedulable, None) if let Some(Room { waiting, .. }) = case.siblings => match waiting {
             2 => "fits, and so does the other Pending replica".into(),
             _ => format!("fits, and so do the other {} Pending replicas", waiting - 1),
         },
@@ -190,38 +190,38 @@ pub fn findings(case: &Case) -> Vec<Finding> {
         };
         let next = match cause {
             Cause::Conflict(conflict) => blocker::conflict(case, conflict),
-            Cause::Suspect(column) => hunch::suspect(case, &case.attempt.columns[*column]),
-            Cause::Reported(tally) => census::reported(case, tally),
-            Cause::NoNewNode(event, reason) => census::no_new_node(case, event, *reason),
+            Cause::Suspect(column) => likely_cause::suspect(case, &case.attempt.columns[*column]),
+            Cause::Reported(tally) => failed_scheduling::reported(case, tally),
+            Cause::NoNewNode(event, reason) => failed_scheduling::no_new_node(case, event, *reason),
             Cause::UnlistedClaim(claim) => storage::unlisted_claim(case, *claim),
-            Cause::Disagreement => census::disagreement(case),
+            Cause::Disagreement => failed_scheduling::disagreement(case),
             Cause::PendingClaim(claim) => storage::pending_claim(case, *claim),
             Cause::Fits => workload::fits(case),
             Cause::Unsure(doubt) => unsure(*doubt),
             Cause::Undecided => missing::undecided(case),
-            Cause::Placed => standing::placed(case),
-            Cause::OnDeadNode => standing::on_dead_node(case),
-            Cause::Gated => standing::gated(case),
-            Cause::NoScheduler => standing::no_scheduler(case),
-            Cause::NoNodes => standing::no_nodes(case),
-            Cause::NoEligibleNode => standing::no_eligible_node(),
+            Cause::Placed => not_scheduled::placed(case),
+            Cause::OnDeadNode => not_scheduled::on_dead_node(case),
+            Cause::Gated => not_scheduled::gated(case),
+            Cause::NoScheduler => not_scheduled::no_scheduler(case),
+            Cause::NoNodes => not_scheduled::no_nodes(case),
+            Cause::NoEligibleNode => not_scheduled::no_eligible_node(),
             Cause::Refused(refusal) => refusal::refused(case, refusal),
             Cause::RefusedInCluster(event) => refusal::refused_in_cluster(case, event),
             Cause::NodesNotJoined => autoscaler::not_joined(case),
-            Cause::QuotedNodeStatus(event) => hunch::quoted_node_status(event),
-            Cause::PendingDevices(event) => hunch::pending_devices(event),
-            Cause::OneOnEachNode => hunch::one_on_each_node(),
+            Cause::QuotedNodeStatus(event) => likely_cause::quoted_node_status(event),
+            Cause::PendingDevices(event) => likely_cause::pending_devices(event),
+            Cause::OneOnEachNode => likely_cause::one_on_each_node(),
         };
         findings.push(Finding { text: lead.into_iter().chain([next.text]).collect::<Vec<_>>().join(" "), ..next });
     }
     if case.outcome != Outcome::AlreadyScheduled {
-        findings.extend(standing::replaced(case));
+        findings.extend(not_scheduled::replaced(case));
         findings.extend(preemption(case));
         findings.extend(workload::stuck_rollout(case));
         // Where nothing else is known, a slip in a unit is the news.
         let position = if has_only_a_slip(case) { 0 } else { findings.len() };
         findings.splice(position..position, resources::odd_requests(case));
-        findings.extend(census::summary(case));
+        findings.extend(failed_scheduling::summary(case));
         findings.extend(autoscaler::verdict(case));
         findings.extend(autoscaler::node_pools(case));
     }
@@ -270,7 +270,7 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
         (Some(_), _) if before.cannot_roll_out() => "Checked: an update then needs no room for an extra pod.".into(),
         (Some(node), placement) => {
             let rests_on = if world.cluster.complete { "" } else { ", counting only the pods in the input" };
-            match (placement.as_ref().filter(|placement| placement.wanted > 1), case.twins) {
+            match (placement.as_ref().filter(|placement| placement.wanted > 1), case.siblings) {
                 (Some(placement), _) => format!("Checked: {} then fit{rests_on}.", all_replicas(placement.wanted)),
                 (_, Some(Room { fit, waiting, .. })) if fit < waiting => {
                     format!("Checked: that makes room for only {fit} of the {waiting} Pending replicas{rests_on}.")

@@ -5,7 +5,7 @@ use super::demand::{code_of, taint_code};
 use crate::explain::Case;
 use crate::explain::facts::{Column, Demand};
 use crate::model::Reason::*;
-use crate::model::{Census, Name, Purpose, Resource, Tally, UNSEEN_VALUE};
+use crate::model::{Name, Purpose, Rejections, Resource, Tally, UNSEEN_VALUE};
 use crate::quote::code;
 
 pub fn code_for(case: &Case, tally: &Tally) -> &'static str {
@@ -95,8 +95,8 @@ pub fn meaning(tally: &Tally) -> String {
     }
 }
 
-pub fn clause(census: &Census, tally: &Tally) -> String {
-    match (tally.count, census.nodes) {
+pub fn clause(rejections: &Rejections, tally: &Tally) -> String {
+    match (tally.count, rejections.nodes) {
         (None, _) => meaning(tally),
         _ if (ClaimMissing..=ClaimUnbound).contains(&tally.reason) => meaning(tally),
         (Some(1), Some(1)) => format!("on the only node {}", meaning(tally)),

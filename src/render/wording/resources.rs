@@ -4,7 +4,7 @@ use super::blocker::{Blocked, capitalised, origin};
 use super::demand::wants;
 use super::{amount_beside, finding, node_names};
 use crate::explain::fix::{evident_slips, unit_slip};
-use crate::explain::{Case, twins};
+use crate::explain::{Case, siblings};
 use crate::model::*;
 use crate::quote::code;
 use crate::render::Finding;
@@ -69,7 +69,7 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
                     }
                     _ => format!("Other pods have requested all of it on {}.", blocked.scope()),
                 },
-                _ if (asked..asked.saturating_mul(twins::waiting(case) as i64)).contains(&total) => {
+                _ if (asked..asked.saturating_mul(siblings::waiting(case) as i64)).contains(&total) => {
                     format!("No {noun}{among} has that much free: {best}.")
                 }
                 _ if total >= asked => {

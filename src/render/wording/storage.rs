@@ -137,7 +137,7 @@ fn claim_trouble(case: &Case, claim: Name, trouble: ClaimTrouble) -> String {
     let (storage, id, own) = (&case.world.cluster.storage, case.pod().id().sibling(claim), code(claim));
     match trouble {
         ClaimTrouble::Missing => {
-            format!("Its claim {own} does not exist in the namespace {}. {}", code(id.namespace), twin(case, claim))
+            format!("Its claim {own} does not exist in the namespace {}. {}", code(id.namespace), namesake(case, claim))
                 .trim_end()
                 .into()
         }
@@ -169,7 +169,7 @@ pub fn unlisted_claim(case: &Case, claim: Name) -> Finding {
     );
     finding(
         "volume-missing",
-        [text, twin(case, claim)],
+        [text, namesake(case, claim)],
         case.pod()
             .volumes
             .iter()
@@ -179,7 +179,7 @@ pub fn unlisted_claim(case: &Case, claim: Name) -> Finding {
 }
 
 /// A claim of the same name in another namespace, or of nearly the same name in this one.
-pub fn twin(case: &Case, claim: Name) -> String {
+pub fn namesake(case: &Case, claim: Name) -> String {
     let others = case
         .world
         .cluster

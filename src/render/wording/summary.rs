@@ -5,7 +5,7 @@ use super::obstacles::within_reach;
 use super::reason::meaning;
 use crate::explain::facts::Demand;
 use crate::explain::growth::volume_zone;
-use crate::explain::twins::Room;
+use crate::explain::siblings::Room;
 use crate::explain::{Case, Cause, Conflict};
 use crate::model::*;
 use crate::quote::code;
@@ -15,7 +15,7 @@ pub fn summary(case: &Case) -> Option<String> {
     match case.causes.first()? {
         Cause::Conflict(conflict) => of_conflict(case, conflict),
         Cause::Reported(tally) => Some(format!("The scheduler reports that {}.", meaning(tally))),
-        Cause::Fits => case.twins.map(|Room { fit, waiting, differ, .. }| match fit < waiting {
+        Cause::Fits => case.siblings.map(|Room { fit, waiting, differ, .. }| match fit < waiting {
             true if differ => "It fits, unlike other replicas, which ask for something else.".into(),
             true => format!("There is room for only {fit} of the {waiting} Pending replicas."),
             false => "There is room for every Pending replica.".into(),

@@ -59,7 +59,7 @@ pub fn changes(doc: Document) -> impl IntoView {
 
 /// A demand that is switched off is gone from the answer, but its switch must stay where it was.
 fn switches(doc: Document) -> Memo<Vec<(String, WhatIf)>> {
-    let current = doc.evidence(|evidence| evidence.levers.demands.clone());
+    let current = doc.evidence(|evidence| evidence.controls.demands.clone());
     let is_changed = doc.part(|diagnosis| !diagnosis.what_if.is_empty());
     Memo::new(move |earlier: Option<&Vec<(String, WhatIf)>>| {
         let mut all = is_changed.get().then_some(earlier).flatten().cloned().unwrap_or_default();
@@ -76,10 +76,10 @@ pub fn panel(doc: Document) -> AnyView {
     let demands = switches(doc);
     let resources = doc.evidence(|evidence| {
         evidence
-            .levers
+            .controls
             .requests
             .iter()
-            .map(|lever| (lever.resource.clone(), lever.most, lever.step))
+            .map(|control| (control.resource.clone(), control.most, control.step))
             .collect::<Vec<_>>()
     });
     let verdict = doc.part(|diagnosis| format!("{} {}.", diagnosis.name(), diagnosis.verdict));
@@ -97,22 +97,22 @@ pub fn panel(doc: Document) -> AnyView {
             <p role="status"><strong>"Now: "</strong>{verdict}</p>
             <div class="row">{live(move || demands.get().into_iter().map(switch).collect_view())}</div>
             {live(move || resources.get().into_iter().map(|(resource, most, step)| slider(doc, resource, most, step)).collect_view())}
-            {node_levers(doc)}
-            {pod_lever(doc)}
+            {node_controls(doc)}
+            {pod_control(doc)}
         </div>
     }
     .into_any()
 }
 
 fn slider(doc: Document, resource: String, most: i64, step: i64) -> AnyView {
-    let levers = doc.evidence(|evidence| evidence.levers.requests.clone());
+    let controls = doc.evidence(|evidence| evidence.controls.requests.clone());
     let (own, changed) = (resource.clone(), resource.clone());
-    let lever = Memo::new(move |_| {
-        levers
+    let control = Memo::new(move |_| {
+        controls
             .read()
             .iter()
-            .find(|lever| lever.resource == own)
-            .map(|lever| (lever.amount, lever.shown.clone()))
+            .find(|control| control.resource == own)
+            .map(|control| (control.amount, control.shown.clone()))
             .unwrap_or_default()
     });
     let dragged = move |event| {
@@ -124,8 +124,8 @@ fn slider(doc: Document, resource: String, most: i64, step: i64) -> AnyView {
     view! {
         <label class="row nowrap slider">
             <span>{format!("Request for {resource}")}</span>
-            <input type="range" min=step max=most step=step prop:value=move || lever.read().0.to_string() aria-valuetext=move || lever.get().1 on:input=dragged />
-            <span aria-hidden="true">{live(move || lever.get().1)}</span>
+            <input type="range" min=step max=most step=step prop:value=move || control.read().0.to_string() aria-valuetext=move || control.get().1 on:input=dragged />
+            <span aria-hidden="true">{live(move || control.get().1)}</span>
         </label>
     }
     .into_any()
@@ -147,8 +147,8 @@ fn select(label: &'static str, options: Memo<Vec<(String, String)>>, chosen: RwS
     .into_any()
 }
 
-fn node_levers(doc: Document) -> AnyView {
-    let nodes = doc.evidence(|evidence| evidence.levers.nodes.clone());
+fn node_controls(doc: Document) -> AnyView {
+    let nodes = doc.evidence(|evidence| evidence.controls.nodes.clone());
     let options = Memo::new(move |_| {
         let mut options: Vec<_> = nodes.read().iter().map(|node| (node.shown.clone(), node.name.clone())).collect();
         options.sort_unstable();
@@ -186,8 +186,8 @@ fn node_levers(doc: Document) -> AnyView {
 }
 
 /// No pod is chosen until the user chooses one, or after the chosen one has left the list.
-fn pod_lever(doc: Document) -> AnyView {
-    let (pods, pod) = (doc.evidence(|evidence| evidence.levers.pods.clone()), RwSignal::new(String::new()));
+fn pod_control(doc: Document) -> AnyView {
+    let (pods, pod) = (doc.evidence(|evidence| evidence.controls.pods.clone()), RwSignal::new(String::new()));
     let options = Memo::new(move |_| {
         let pods = pods.get().into_iter().map(|name| (name.clone(), name));
         [("Choose a pod".into(), String::new())].into_iter().chain(pods).collect()

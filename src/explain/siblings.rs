@@ -20,19 +20,19 @@ pub struct Room {
 }
 
 /// Whether both wait and have one owner. A DaemonSet's pods never compete, since each has a node of its own.
-pub fn are_twins(pod: &Pod, other: &Pod) -> bool {
+pub fn are_siblings(pod: &Pod, other: &Pod) -> bool {
     let competes = |kind: &str| matches!(kind, "ReplicaSet" | "ReplicationController" | "Job" | "StatefulSet");
     other.awaits_node() && pod.shares_owner(other) && pod.owner.is_some_and(|owner| competes(&owner.kind))
 }
 
-pub fn twins(case: &Case) -> impl Iterator<Item = &Pod> {
+pub fn siblings(case: &Case) -> impl Iterator<Item = &Pod> {
     kin(case)
-        .filter(|other| case.subject.kind == "Pod" && other.id() != case.pod().id() && are_twins(case.pod(), other))
+        .filter(|other| case.subject.kind == "Pod" && other.id() != case.pod().id() && are_siblings(case.pod(), other))
 }
 
-/// The pod and its twins.
+/// The pod and its siblings.
 pub fn waiting(case: &Case) -> usize {
-    1 + twins(case).count()
+    1 + siblings(case).count()
 }
 
 /// The replicas of the pod's owner that have a node, other than those that were only simulated from its template.
@@ -46,7 +46,7 @@ pub fn running(case: &Case) -> impl Iterator<Item = &Pod> {
     })
 }
 
-/// Each twin has claims of its own, and so may fit elsewhere than the pod does.
+/// Each sibling has claims of its own, and so may fit elsewhere than the pod does.
 fn are_distinct(pod: &Pod) -> bool {
     pod.owner.is_some_and(|owner| owner.kind == "StatefulSet")
         || !pod.device_claims.is_empty()
@@ -66,17 +66,17 @@ fn have_drifted(case: &Case) -> bool {
     };
     let is_manifest = |pod: &&Pod| pod.meta.form == Form::Manifest;
     let own = case.subject.written(&case.world.cluster).filter(is_manifest).map(rules);
-    own.is_some_and(|own| twins(case).filter(is_manifest).any(|other| rules(other) != own))
+    own.is_some_and(|own| siblings(case).filter(is_manifest).any(|other| rules(other) != own))
 }
 
-/// `None` unless the pod fits and has twins.
+/// `None` unless the pod fits and has siblings.
 pub(super) fn room(case: &Case) -> Option<Room> {
     let waiting = (case.outcome == Outcome::Schedulable).then(|| waiting(case)).filter(|&waiting| waiting > 1)?;
 
     let differ = have_drifted(case);
     let (fit, cut_short) = if differ || are_distinct(case.pod()) {
-        // Every twin is a subject too, and does the same.
-        place_each(case, [case.pod()].into_iter().chain(twins(case)), limits::PLACEMENT_EFFORT / waiting)
+        // Every sibling is a subject too, and does the same.
+        place_each(case, [case.pod()].into_iter().chain(siblings(case)), limits::PLACEMENT_EFFORT / waiting)
     } else if let Some(copies) = copies_by_room(case).filter(|_| !case.attempt.fits.contains(&Truth::Unknown)) {
         (copies, false)
     } else {

@@ -52,7 +52,7 @@ pub fn suspect(case: &Case) -> Option<usize> {
 }
 
 pub fn quoted_status(case: &Case) -> Option<Event> {
-    let is_all_there_is = case.world.node_count() == 0 && case.census().is_none();
+    let is_all_there_is = case.world.node_count() == 0 && case.rejections().is_none();
     case.events.iter().find(|event| is_all_there_is && event.is(Signal::QuotedNodeStatus)).cloned()
 }
 
@@ -77,12 +77,12 @@ pub fn unlisted_claim(case: &Case) -> Option<Name> {
 /// Every usable node runs exactly one other replica, and the rules that keep replicas apart are not shown.
 pub fn is_one_on_each_node(case: &Case) -> bool {
     let (world, pod) = (&case.world, case.pod());
-    let is_twin =
+    let is_sibling =
         |other: &Pod| other.id().namespace == pod.id().namespace && implied_workload(other) == implied_workload(pod);
     let is_usable =
         |&node: &usize| world.node(node).cordoned != Some(true) && !world.node(node).taints.iter().any(Taint::repels);
-    let twins = |node: usize| world.loads[node].pods.iter().filter(|&&other| is_twin(world.pod(other))).count();
-    let is_spare_master = |&node: &usize| world.node(node).is_control_plane() && twins(node) == 0;
+    let siblings = |node: usize| world.loads[node].pods.iter().filter(|&&other| is_sibling(world.pod(other))).count();
+    let is_spare_master = |&node: &usize| world.node(node).is_control_plane() && siblings(node) == 0;
     let usable: Vec<_> = (0..world.node_count()).filter(|node| is_usable(node) && !is_spare_master(node)).collect();
-    !pod.shown.has(Aspect::PodAffinity) && usable.len() > 1 && usable.iter().all(|&node| twins(node) == 1)
+    !pod.shown.has(Aspect::PodAffinity) && usable.len() > 1 && usable.iter().all(|&node| siblings(node) == 1)
 }

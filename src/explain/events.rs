@@ -38,8 +38,9 @@ pub fn about(cluster: &Cluster, subject: &Subject) -> Vec<Event> {
         _ => event.about == subject.id || event.about.name.is_empty(),
     };
     let mut events: Vec<_> = cluster.events.iter().filter(concerns).cloned().collect();
-    let counts_nodes =
-        |event: &Event| event.census().map(|census| (!census.tallies.is_empty(), census.nodes.is_some()));
+    let counts_nodes = |event: &Event| {
+        event.rejections().map(|rejections| (!rejections.tallies.is_empty(), rejections.nodes.is_some()))
+    };
     // An event with an age is better evidence than a quotation, and a whole message better than a piece.
     events.sort_by_cached_key(|event| {
         (
@@ -53,12 +54,14 @@ pub fn about(cluster: &Cluster, subject: &Subject) -> Vec<Event> {
 }
 
 /// How many nodes the scheduler tried. Old wordings do not say, but their counts give a floor.
-pub fn node_count(census: &Census) -> u32 {
-    census.nodes.unwrap_or_else(|| census.tallies.iter().filter_map(|tally| tally.count).fold(0, u32::saturating_add))
+pub fn node_count(rejections: &Rejections) -> u32 {
+    rejections
+        .nodes
+        .unwrap_or_else(|| rejections.tallies.iter().filter_map(|tally| tally.count).fold(0, u32::saturating_add))
 }
 
 /// The reasons, the likeliest blocker first. Nodes that got furthest through the filters are the nearest misses.
-pub fn by_suspicion<'a>(census: &'a Census, pod: &Pod) -> Vec<&'a Tally> {
+pub fn by_suspicion<'a>(rejections: &'a Rejections, pod: &Pod) -> Vec<&'a Tally> {
     let targeted = |tally: &Tally| {
         let words = [tally.detail, tally.value];
         let selected = pod
@@ -77,24 +80,24 @@ pub fn by_suspicion<'a>(census: &'a Census, pod: &Pod) -> Vec<&'a Tally> {
         Reason::NodeName => 1,
         Reason::Taint if targeted(tally) => 7,
         Reason::Taint => match Purpose::of(&tally.detail) {
-            Purpose::ControlPlane if census.old_order => 5,
+            Purpose::ControlPlane if rejections.old_order => 5,
             Purpose::ControlPlane => 0,
             Purpose::Leaving => 2,
-            Purpose::Reserved | Purpose::SinglePod if census.old_order => 6,
+            Purpose::Reserved | Purpose::SinglePod if rejections.old_order => 6,
             Purpose::Reserved | Purpose::SinglePod => 3,
             Purpose::Unhealthy | Purpose::Cordon | Purpose::Startup => 8,
         },
         Reason::NodeAffinity | Reason::EnforcedAffinity => 4,
         Reason::Cordoned | Reason::NotReady => 9,
         // A device that most nodes lack sorts nodes as a selector does.
-        Reason::Insufficient if census.old_order && tally.detail.contains('/') => 4,
+        Reason::Insufficient if rejections.old_order && tally.detail.contains('/') => 4,
         // The pods that it must be near, if there are any, are on the nodes that an earlier rule turned down.
         Reason::PodAffinity => 10,
         Reason::ExistingAntiAffinity => 10 + Reason::PodAffinity as u8,
         reason => 10 + reason as u8,
     };
-    let everywhere = |tally: &Tally| tally.count.is_none() || tally.count == census.nodes;
-    let mut tallies: Vec<_> = census.tallies.iter().collect();
+    let everywhere = |tally: &Tally| tally.count.is_none() || tally.count == rejections.nodes;
+    let mut tallies: Vec<_> = rejections.tallies.iter().collect();
     tallies.sort_by_cached_key(|tally| {
         Reverse((
             everywhere(tally),

@@ -1,7 +1,7 @@
 //! The scheduler's list of reasons, in the wording of every era. Spaces and case are ignored, so wrapping does no harm.
 
 use crate::model::Reason::*;
-use crate::model::{Census, Name, Reason, Tally, name};
+use crate::model::{Name, Reason, Rejections, Tally, name};
 
 /// Each phrase as it is written back; the longest match at a position wins.
 const PHRASES: &[(&str, Reason)] = &[
@@ -115,13 +115,13 @@ pub fn has_envelope(text: &str) -> bool {
     envelopes.iter().any(|envelope| text.contains(envelope))
 }
 
-pub fn parse(text: &str) -> Census {
+pub fn parse(text: &str) -> Rejections {
     static SQUEEZED: std::sync::LazyLock<Vec<(String, &str, Reason)>> = std::sync::LazyLock::new(|| {
         PHRASES.iter().map(|&(words, reason)| (squeeze(words).text, words, reason)).collect()
     });
     let all = squeeze(text);
     let end = all.text.find("preemption:").unwrap_or(all.text.len());
-    let mut census = Census { nodes: node_count(&all, end), ..Census::default() };
+    let mut rejections = Rejections { nodes: node_count(&all, end), ..Rejections::default() };
     let (mut position, one_node_a_line) = (0, all.text.contains("fitfailureonnode"));
     while position < end {
         let here = SQUEEZED.iter().filter(|phrase| all.text[position..end].starts_with(&phrase.0));
@@ -134,18 +134,18 @@ pub fn parse(text: &str) -> Census {
         let Some((mut tally, length)) = tally(words, *reason, after) else { continue };
         position = all.offsets.partition_point(|&offset| offset < text.len() - after.len() + length).max(position);
         tally.count = count_before(before).or_else(|| count_after(&after[length..])).or(one_node_a_line.then_some(1));
-        census.old_order |= words.ends_with("node selector") || !words.contains(' ') && *words != "Insufficient";
-        match census.tallies.iter_mut().find(|known| known.words == tally.words) {
+        rejections.old_order |= words.ends_with("node selector") || !words.contains(' ') && *words != "Insufficient";
+        match rejections.tallies.iter_mut().find(|known| known.words == tally.words) {
             Some(known) if one_node_a_line => known.count = known.count.map(|count| count.saturating_add(1)),
             Some(_) => {}
-            None => census.tallies.push(tally),
+            None => rejections.tallies.push(tally),
         }
     }
     // Up to 1.21 this vague reason was counted beside the exact one.
-    if census.tallies.iter().any(|tally| (PodAffinity..=ExistingAntiAffinity).contains(&tally.reason)) {
-        census.tallies.retain(|tally| tally.reason != AnyPodAffinity);
+    if rejections.tallies.iter().any(|tally| (PodAffinity..=ExistingAntiAffinity).contains(&tally.reason)) {
+        rejections.tallies.retain(|tally| tally.reason != AnyPodAffinity);
     }
-    census
+    rejections
 }
 
 fn node_count(all: &Squeezed, end: usize) -> Option<u32> {
@@ -215,12 +215,12 @@ fn tally(words: &str, reason: Reason, after: &str) -> Option<(Tally, usize)> {
     Some((tally, length))
 }
 
-/// The census in the scheduler's manner, without anything that stood around it.
-pub fn phrase(census: &Census) -> String {
+/// The rejections in the scheduler's manner, without anything that stood around it.
+pub fn phrase(rejections: &Rejections) -> String {
     let entry =
         |tally: &Tally| tally.count.map_or_else(|| tally.words.clone(), |count| format!("{count} {}", tally.words));
-    let reasons = census.tallies.iter().map(entry).collect::<Vec<_>>().join(", ");
-    census.nodes.map_or_else(
+    let reasons = rejections.tallies.iter().map(entry).collect::<Vec<_>>().join(", ");
+    rejections.nodes.map_or_else(
         || format!("No nodes are available: {reasons}."),
         |nodes| format!("0/{nodes} nodes are available: {reasons}."),
     )

@@ -1,7 +1,7 @@
 //! Pending for reasons other than the filters.
 
 use super::{finding, listed};
-use crate::explain::{Case, twins};
+use crate::explain::{Case, siblings};
 use crate::model::*;
 use crate::quote::code;
 use crate::render::Finding;
@@ -40,7 +40,7 @@ pub fn placed(case: &Case) -> Finding {
         (None, Some(word)) => format!("Its state there is {}, which is the kubelet's business.", code(word)),
         (None, None) => String::new(),
     };
-    let history = case.census().map(|_| "The FailedScheduling events are from before that.".to_owned());
+    let history = case.rejections().map(|_| "The FailedScheduling events are from before that.".to_owned());
     finding(
         "already-scheduled",
         [opening, next].into_iter().chain(history),
@@ -86,7 +86,8 @@ pub fn gated(case: &Case) -> Finding {
 pub fn no_scheduler(case: &Case) -> Finding {
     let (pod, scheduler) = (case.pod(), case.pod().scheduler_name());
     // What is said of one replica is said of all.
-    let who = if pod.id().name.is_empty() || twins::waiting(case) > 1 { "the pod".into() } else { code(pod.id().name) };
+    let who =
+        if pod.id().name.is_empty() || siblings::waiting(case) > 1 { "the pod".into() } else { code(pod.id().name) };
     let unseen = pod
         .status
         .never_attempted

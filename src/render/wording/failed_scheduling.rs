@@ -5,26 +5,29 @@ use super::demand::code_of;
 use super::hints::hints;
 use super::reason::{clause, code_for, columns_for, meaning};
 use super::{count, finding, listed};
+use crate::explain::events::{by_suspicion, node_count, same_rule};
 use crate::explain::facts::Column;
-use crate::explain::testimony::{by_suspicion, node_count, same_rule};
 use crate::explain::{Case, Cause};
 use crate::model::Reason::*;
-use crate::model::{Aspect, Census, Event, Name, Purpose, Reason, Tally};
+use crate::model::{Aspect, Event, Name, Purpose, Reason, Rejections, Tally};
 use crate::quote::code;
 use crate::render::{EventPart, Finding};
 
 const MOST_REASONS: usize = 3;
 
 pub fn reported(case: &Case, tally: &Tally) -> Finding {
-    let Some((event, census)) = case.census() else { return finding(code_for(case, tally), [meaning(tally)], []) };
-    let is_alone = census.tallies.iter().all(|other| same_rule(other.reason, tally.reason) && other.reason != Taint)
-        || tally.count.is_none()
-        || tally.count == census.nodes;
+    let Some((event, rejections)) = case.rejections() else {
+        return finding(code_for(case, tally), [meaning(tally)], []);
+    };
+    let is_alone =
+        rejections.tallies.iter().all(|other| same_rule(other.reason, tally.reason) && other.reason != Taint)
+            || tally.count.is_none()
+            || tally.count == rejections.nodes;
     let (columns, mut places) = (columns_for(case, tally), vec![event.at]);
     // Where the volume is says more than the scheduler's words, so it comes first.
     let is_located = matches!(tally.reason, VolumeAffinity | VolumeZone) && !columns.is_empty();
     let hedge = if is_alone || is_located { "" } else { " Of its reasons, that one most likely matters." };
-    let mut sentences = vec![format!("The scheduler reports that {}.{hedge}", clause(census, tally))];
+    let mut sentences = vec![format!("The scheduler reports that {}.{hedge}", clause(rejections, tally))];
     let is_unchecked = |column: &&Column| code_of(&column.demand) == "node-selector" && !column.rejects_any();
     let unchecked =
         listed(columns.iter().copied().filter(is_unchecked).map(|column| super::demand::label(case, &column.demand)));
@@ -35,13 +38,13 @@ pub fn reported(case: &Case, tally: &Tally) -> Finding {
     for column in columns.iter().filter(|column| !is_unchecked(column)).take(3) {
         let others: Vec<_> =
             case.attempt.columns.iter().filter(|other| code_of(&other.demand) != code_of(&column.demand)).collect();
-        let noun = if case.world.node_count() as u32 >= node_count(census) { "node" } else { "pasted node" };
+        let noun = if case.world.node_count() as u32 >= node_count(rejections) { "node" } else { "pasted node" };
         let blocked = Blocked { noun, ..Blocked::new(case, column, &others) };
         sentences.extend(blocked.sentences().into_iter().chain([blocked.others(&others)]));
         places.extend(blocked.places());
     }
     sentences.rotate_left(usize::from(is_located));
-    sentences.extend(hints(case, census, tally, columns.is_empty()));
+    sentences.extend(hints(case, rejections, tally, columns.is_empty()));
     sentences.dedup();
     let imposed = columns.iter().any(|column| is_from_namespace(case, &column.demand));
     finding(if imposed { "namespace-node-selector" } else { code_for(case, tally) }, sentences, places)
@@ -74,14 +77,16 @@ fn blamed(case: &Case, ordered: &[&Tally]) -> Option<usize> {
 
 /// Every reason, and every node accounted for.
 pub fn summary(case: &Case) -> Option<Finding> {
-    let (event, census) = case.census().filter(|(_, census)| !census.tallies.is_empty())?;
+    let (event, rejections) = case.rejections().filter(|(_, rejections)| !rejections.tallies.is_empty())?;
     let is_decoded = case.causes.iter().any(|cause| matches!(cause, Cause::Reported(_)));
     if case.causes.iter().any(|cause| matches!(cause, Cause::Disagreement)) && !is_decoded
-        || is_decoded && census.tallies.len() == 1 && census.tallies[0].count.is_none_or(|n| Some(n) == census.nodes)
+        || is_decoded
+            && rejections.tallies.len() == 1
+            && rejections.tallies[0].count.is_none_or(|n| Some(n) == rejections.nodes)
     {
         return None;
     }
-    let mut ordered = by_suspicion(census, case.pod());
+    let mut ordered = by_suspicion(rejections, case.pod());
     // A large cluster has many pools that the pod was never meant for, and the table of nodes accounts for those.
     let is_abridged =
         !is_decoded && ordered.len() > MOST_REASONS && case.world.loads.iter().all(|load| load.fully_shown);
@@ -96,10 +101,10 @@ pub fn summary(case: &Case) -> Option<Finding> {
             .map(|column| super::demand::label(case, &column.demand));
         match listed(rules) {
             _ if tally.reason == Taint && Purpose::of(&tally.detail) == Purpose::Unhealthy => {
-                format!("{}, which marks a node as unhealthy", clause(census, tally))
+                format!("{}, which marks a node as unhealthy", clause(rejections, tally))
             }
-            rules if rules.is_empty() => clause(census, tally),
-            rules => format!("{} ({rules})", clause(census, tally)),
+            rules if rules.is_empty() => clause(rejections, tally),
+            rules => format!("{} ({rules})", clause(rejections, tally)),
         }
     };
     let mut clauses: Vec<_> = ordered.iter().skip(usize::from(is_decoded)).map(with_rule).collect();
@@ -110,8 +115,8 @@ pub fn summary(case: &Case) -> Option<Finding> {
         (true, false) => format!("The scheduler also reports that {clauses}."),
         (false, _) => format!("The scheduler's own message agrees: {clauses}."),
     };
-    let counted = census.tallies.iter().try_fold(0u32, |sum, tally| Some(sum.saturating_add(tally.count?)));
-    let accounting = match counted.zip(census.nodes) {
+    let counted = rejections.tallies.iter().try_fold(0u32, |sum, tally| Some(sum.saturating_add(tally.count?)));
+    let accounting = match counted.zip(rejections.nodes) {
         _ if is_abridged => String::new(),
         Some((sum, all)) if sum > all => {
             format!("The counts add up to more than {all}, because a node can have several reasons.")
@@ -129,15 +134,16 @@ pub fn summary(case: &Case) -> Option<Finding> {
 }
 
 pub fn disagreement(case: &Case) -> Finding {
-    let (event, census) =
-        case.census().map_or((None, Census::default()), |(event, census)| (Some(event), census.clone()));
-    let (pasted, tried) = (case.world.node_count(), node_count(&census) as usize);
-    let blames_use = census.tallies.iter().any(|tally| tally.reason >= Reason::HostPort);
+    let (event, rejections) = case
+        .rejections()
+        .map_or((None, Rejections::default()), |(event, rejections)| (Some(event), rejections.clone()));
+    let (pasted, tried) = (case.world.node_count(), node_count(&rejections) as usize);
+    let blames_use = rejections.tallies.iter().any(|tally| tally.reason >= Reason::HostPort);
     let why = match () {
         () if blames_use && case.world.seated_pods().next().is_none() && !case.world.cluster.complete => {
             "The input shows no running pods, and they are what the event is about.".into()
         }
-        () if census.nodes.is_some() && pasted != tried => {
+        () if rejections.nodes.is_some() && pasted != tried => {
             format!("The event counted {}, and the input has {pasted}.", count(tried, "node"))
         }
         () if !case.pod().meta.live || !case.pod().shown.has(Aspect::NodeSelector) => {
@@ -164,7 +170,7 @@ pub fn disagreement(case: &Case) -> Finding {
 }
 
 pub fn event_parts(case: &Case) -> Vec<EventPart> {
-    let ordered = case.census().map(|(_, census)| by_suspicion(census, case.pod())).unwrap_or_default();
+    let ordered = case.rejections().map(|(_, rejections)| by_suspicion(rejections, case.pod())).unwrap_or_default();
     let blocker = blamed(case, &ordered);
     let part = |(nth, tally): (usize, &&Tally)| EventPart {
         count: tally.count,
