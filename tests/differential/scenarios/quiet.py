@@ -54,7 +54,8 @@ def _is_backing_off(job: Json, pods: list[Json]) -> bool:
     if any(c["type"] in ("Failed", "FailureTarget") for c in job["status"].get("conditions", [])):
         return False
     waits_for_terminating = job["spec"].get("podReplacementPolicy") == "Failed"
-    return sum(waits_for_terminating or "deletionTimestamp" not in pod["metadata"] for pod in pods) < wanted(job)
+    alive = [pod for pod in pods if pod["status"]["phase"] != "Failed"]  # A failed pod may linger during the back-off.
+    return sum(waits_for_terminating or "deletionTimestamp" not in pod["metadata"] for pod in alive) < wanted(job)
 
 
 def _wake_controllers(plane: Plane) -> None:
