@@ -43,6 +43,7 @@ pub enum Setback {
     Stranded(Id, Name),
     NeverReplaced,
     NotSimulated,
+    JobFails,
     /// A rollout that waits for a pod that is stuck for other reasons.
     RolloutWaits,
     DropsToZero,
@@ -236,6 +237,7 @@ fn setbacks(run: &Run, position: usize, entry: &Entry, end: End, is_stuck: bool)
         false => Some(Setback::Stranded(pod.id(), pod.node_name?)),
     });
     let ownerless = match entry.control {
+        _ if set.has_failed() => Some(Setback::JobFails),
         Control::Nobody if entry.kind == "Pod" && end.ready < set.ready_before => Some(Setback::NeverReplaced),
         Control::Unknown if end.ready < set.ready_before => Some(Setback::NotSimulated),
         _ => None,

@@ -130,6 +130,8 @@ pub struct Workload {
     pub parallel: bool,
     /// A Job that replaces a pod only once that has stopped.
     pub waits_for_failure: bool,
+    /// How many more of a Job's pods may fail before it does. `None` if a policy decides that.
+    pub retries: Option<u32>,
     /// The kind of the custom resource that this stands for, or for a part of.
     pub custom: Option<Name>,
     /// The object in the cluster that this manifest is applied to.

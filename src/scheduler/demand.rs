@@ -47,6 +47,8 @@ pub struct Rule {
     pub name: &'static str,
     /// What of the pod it is about, and where that is written.
     pub subject: Name,
+    /// One more thing for its words to name.
+    pub detail: Name,
     pub at: Place,
     /// What kube-scheduler says of a node that fails it.
     pub message: &'static str,

@@ -43,6 +43,10 @@ impl Run {
             .filter(|&entry| !operation.added.is_empty() && roster.entries[entry].kind == "DaemonSet");
         operation.released.iter().copied().chain(daemons).for_each(|entry| run.adopt(entry));
         (0..run.sets.len()).for_each(|set| run.wake(set));
+        // The first evictions race with the release.
+        if run.order.pick(2) == 1 {
+            run.evict_some();
+        }
         run.moved();
         run.settle();
         run

@@ -290,6 +290,7 @@ impl Run {
         self.state.edit_pod(pod, |own| own.meta.deleting = true);
         if let Some(&set) = self.set_of.get(&pod) {
             self.sets[set].preempted += usize::from(what == What::Preempted);
+            self.sets[set].disrupted += usize::from(what != What::Deleted);
             self.sets[set].emptied += usize::from(has_empty_dir);
         }
         self.note_loss(pod);

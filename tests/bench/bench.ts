@@ -12,6 +12,9 @@ import { gzippedBytes, launchOptions, serve } from "../browser/site";
 const [plane = "", ...sizes] = process.argv.slice(2);
 const [PODFIT, SCALE, FOLDER] = ["target/release/podfit", "tests/differential/scale.py", "target/bench"];
 const PODS = ["plain", "apart", "spread", "too-big"];
+const ZONE = "topology.kubernetes.io/zone";
+/** A third of 30. */
+const LOST_PODS_A_NODE = 10;
 /** kubectl needs more than 10 GB for the largest dump. */
 const LARGEST_FOR_KUBECTL = 500;
 
@@ -48,6 +51,19 @@ function dump(nodes: string, name: string, flags: string): string {
     shell(`python3 ${SCALE} dump --nodes ${nodes} ${flags} > ${path}.part && mv ${path}.part ${path}`);
   }
   return path;
+}
+
+/** An operation beside reading the same dump and, for each pod of the lost zone, beside kube-scheduler. */
+function simulated(path: string, nodes: string, theirs: number | undefined, ...flags: string[]): object {
+  const { timings } = JSON.parse(shell(`${PODFIT} simulate ${path} ${flags.join(" ")} --json --timings`)) as {
+    timings: { read_ms: number; simulate_ms: number };
+  };
+  const reading = cost(PODFIT, "explain", path, "--pod", "bench/plain").megabytes;
+  return {
+    "times the time of reading": (timings.simulate_ms / timings.read_ms).toFixed(1),
+    "times the memory of reading": (cost(PODFIT, "simulate", path, ...flags).megabytes / reading).toFixed(1),
+    "ms a pod": theirs ? beside(timings.simulate_ms / (Number(nodes) * LOST_PODS_A_NODE), theirs) : "",
+  };
 }
 
 async function openInPage(page: Page, url: string, path: string): Promise<number> {
@@ -129,10 +145,14 @@ for (const nodes of sizes) {
     }
     await page.close();
   }
-  stuck.push(cost(PODFIT, "explain", dump(nodes, "pending.yaml", "--pending 1000"), "--json"));
+  const owned = dump(nodes, "owned.yaml", "--owned");
+const operations = { "lose a zone": simulated(owned, nodes, scheduler.plain, "--lose", `${ZONE}=eu-1a`) };
+const everyNode = Number(nodes) <= LARGEST_FOR_KUBECTL ? { "each node": simulated(owned, nodes, undefined, "--each", "node") } : {};
+stuck.push(cost(PODFIT, "explain", dump(nodes, "pending.yaml", "--pending 1000"), "--json"));
   console.log(`\n${nodes} nodes`);
   console.table(pods);
   console.table(files);
+console.table({ ...operations, ...everyNode });
 }
 
 console.log("\nWith 1,000 more Pending pods, fix search included");

@@ -154,7 +154,19 @@ def subjects() -> list[Json]:
     ]
 
 
-def dump(nodes: int, pending: int, as_json: bool) -> None:
+def adopt(made: Json, number: int) -> Json:
+    """Gives a running pod an owner, and returns that ReplicaSet."""
+    meta = made["metadata"]
+    app, pod_spec = meta["labels"]["app"], {key: value for key, value in made["spec"].items() if key != "nodeName"}
+    template = {"metadata": {"labels": meta["labels"]}, "spec": pod_spec}
+    spec = {"replicas": REPLICAS, "selector": {"matchLabels": {"app": app}}, "template": template}
+    owner = manifest("apps/v1", "ReplicaSet", app, meta["namespace"], spec=spec, status={"replicas": REPLICAS})
+    owner["metadata"]["uid"] = f"00000000-0000-4000-9000-{number:012x}"
+    meta["ownerReferences"] = controlled_by(owner)
+    return owner
+
+
+def dump(nodes: int, pending: int, as_json: bool, owned: bool) -> None:
     def item(obj: Json) -> str:
         if as_json:
             return textwrap.indent(json.dumps(obj, indent=4, sort_keys=True), " " * 8)
@@ -165,7 +177,10 @@ def dump(nodes: int, pending: int, as_json: bool) -> None:
         last, template = None, ""
         for number, name, node_name in placements(nodes):
             if number != last:  # Serialising is the slow part, so replicas share it.
-                last, template = number, item(running(number, "THENAME", "THENODE"))
+                made = running(number, "THENAME", "THENODE")
+                if owned:
+                    yield item(adopt(made, number))
+                last, template = number, item(made)
             yield template.replace("THENAME", name).replace("THENODE", node_name)
         yield from map(item, stuck(pending))
         yield from map(item, subjects())
@@ -229,10 +244,11 @@ def main() -> None:
     parser.add_argument("--nodes", type=int, default=500)
     parser.add_argument("--pending", type=int, default=0, metavar="N", help="more Pending pods, for `dump`")
     parser.add_argument("--json", action="store_true")
+    parser.add_argument("--owned", action="store_true", help="the running pods belong to ReplicaSets")
     parser.add_argument("--bin", type=Path, help="control plane binaries, for `baseline`")
     options = parser.parse_args()
     if options.job == "dump":
-        dump(options.nodes, options.pending, options.json)
+        dump(options.nodes, options.pending, options.json, options.owned)
     elif options.bin:
         print(json.dumps(baseline(options.nodes, options.bin)))
     else:

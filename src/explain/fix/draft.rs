@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::owner::unshown_deployment;
 use crate::explain::{Case, Source, Subject, examine};
 use crate::model::*;
 use crate::scheduler::World;
@@ -30,9 +31,20 @@ impl Draft {
 
     /// If the subject is a pod whose template has changed: its workload, as the controller rolls that out.
     pub fn examine_rollout(&self) -> Option<Case> {
-        let workload = self.subject.workload(self.cluster()).filter(|_| self.subject.kind == "Pod")?;
-        let is_changed = |change: &Change| matches!(&change.before, Some(Object::Workload(old)) if old.template != workload.template);
-        self.state.changes().iter().any(is_changed).then_some(())?;
+        let pod = self.subject.written(self.cluster()).filter(|_| self.subject.kind == "Pod")?;
+        let changes = self.state.changes();
+        let is_changed = |template: &Pod| {
+            changes
+                .iter()
+                .any(|change| matches!(&change.before, Some(Object::Workload(old)) if old.template != *template))
+        };
+        let workload = match self.subject.workload(self.cluster()) {
+            Some(shown) => is_changed(&shown.template).then(|| shown.clone())?,
+            None => changes
+                .iter()
+                .any(|change| change.target == Target::Pod(pod.id()))
+                .then(|| unshown_deployment(self.cluster(), pod))??,
+        };
         let mut state = self.state.clone();
         state.put_workload(Workload { is_new_revision: true, ..workload.clone() });
         let subject =

@@ -87,3 +87,18 @@ pub fn as_in_template(pod: &Pod) -> Pod {
     template.tolerations.retain(|own| !own.at.is_known() || !is_added(own));
     template
 }
+
+/// The Deployment of a pod, as far as its pods show it, with the default strategy.
+pub fn unshown_deployment(cluster: &Cluster, pod: &Pod) -> Option<Workload> {
+    let Maker { kind: WorkloadKind::Deployment, id, .. } = maker(cluster, pod).ok()?? else { return None };
+    let mut template = Pod { status: PodStatus::default(), node_name: None, ..as_in_template(pod) };
+    template.meta.labels.pairs.retain(|label| label.key != "pod-template-hash");
+    let replicas = cluster
+        .pods
+        .iter()
+        .filter(|other| pod.shares_owner(other) && !other.meta.deleting && other.status.phase != Phase::Finished)
+        .count();
+    let meta = Meta { id, form: Form::Manifest, live: true, ..Meta::default() };
+    Some(Workload { meta, replicas: Some(replicas as u32), template, ..Workload::default() })
+        .filter(|_| pod.is_fully_shown())
+}

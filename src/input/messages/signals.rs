@@ -121,7 +121,7 @@ const OTHERS: &[(Signal, &str, &str)] = &[
     (OtherRefusal, "no PriorityClass with name", r"no PriorityClass with name ([\w.-]+) was found"),
     (OtherRefusal, "RuntimeClass ", r#"RuntimeClass "([\w.-]+)" not found"#),
     (OtherRefusal, "looking up service account", r"error looking up service account ([\w./-]*\w)"),
-    (OtherRefusal, "Error creating", r#"Error creating: (?:[Pp]ods? "[\w.-]*" is (?:forbidden|invalid))?"#),
+    (OtherRefusal, "Error creating", r#"Error creating:(?: [Pp]ods? "[\w.-]*" is (?:forbidden|invalid))?"#),
     (OtherRefusal, "\" is ", r#"(?:pods|Pod) "[\w.-]*" is (?:invalid: spec\.[\w.\[\]]+|forbidden: [a-tv-z][a-z]+)"#),
     (
         NodeNotJoined,

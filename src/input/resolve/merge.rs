@@ -30,6 +30,17 @@ pub fn merge(found: Found, notes: &Notes, guesses: &mut Vec<String>) -> Cluster 
             meta.id.namespace = home;
         }
     }
+    // `describe` prints a ReplicationController just as it does a ReplicaSet.
+    for workload in cluster
+        .workloads
+        .iter_mut()
+        .filter(|own| (own.kind, own.meta.form) == (WorkloadKind::ReplicaSet, Form::Describe))
+    {
+        let owner = Some(Owner { kind: name("ReplicationController"), name: workload.meta.id.name });
+        if cluster.pods.iter().any(|pod| pod.owner == owner) {
+            Rc::make_mut(workload).kind = WorkloadKind::ReplicationController;
+        }
+    }
     super::apply::meet_live_objects(&mut cluster);
     let policies = &mut cluster.policies;
     cluster.pods = fold(cluster.pods, |pod| &pod.meta, notes, |kept, other| add_pod(Rc::make_mut(kept), &other, notes));

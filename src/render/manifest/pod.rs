@@ -168,6 +168,7 @@ pub fn workload(workload: &Workload) -> Value {
         },
         "podManagementPolicy" => workload.parallel.then_some("Parallel"),
         "podReplacementPolicy" => workload.waits_for_failure.then_some("Failed"),
+    "backoffLimit" => (kind == WorkloadKind::Job && workload.meta.live).then(|| workload.retries.unwrap_or(i32::MAX as u32)),
     "manualSelector" => workload.manual_selector,"ordinals" => (workload.first_ordinal > 0).then(|| json!({"start": workload.first_ordinal})),
         "template" => template,
         "volumeClaimTemplates" => list(&workload.claim_templates, claim),

@@ -131,7 +131,8 @@ pub fn setback(entry: &Entry, setback: Setback) -> Finding {
             format!("podfit does not know whether a {} replaces its pods, so that is not simulated.", code(entry.kind)),
             own,
         ),
-        Setback::RolloutWaits => {
+        Setback::JobFails => ("job-fails", "Each pod that it loses counts against its `backoffLimit`, so the Job fails. A `podFailurePolicy` can exempt disruptions.".into(), own),
+Setback::RolloutWaits => {
             ("rollout-stuck", "The rollout replaces no further pod while one of the others is not ready.".into(), own)
         }
         Setback::DropsToZero => ("downtime", format!("For a while, no pod of {} is ready.", code(entry.id.name)), own),

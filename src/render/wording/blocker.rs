@@ -109,6 +109,17 @@ impl<'a> Blocked<'a> {
                 }
             }
             Demand::Uncordoned | Demand::HostPort(_) | Demand::Unseen(_) => vec![opening],
+            Demand::Rule(_) => {
+                let nearest = |&node: &usize| {
+                    format!(
+                        "No {} that it can use can provide that. The nearest is {}. {}",
+                        self.noun,
+                        node_names(case, &[node]),
+                        has(case, self.column, node).0
+                    )
+                };
+                [opening].into_iter().chain(self.nodes.first().map(nearest)).collect()
+            }
             _ => storage::explain(self),
         }
     }

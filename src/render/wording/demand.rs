@@ -105,7 +105,7 @@ pub fn label(case: &Case, demand: &Demand) -> String {
         Demand::Resource(resource, asked) => {
             format!("the request for {} of {}", amount(*resource, *asked), code(resource))
         }
-        Demand::Rule(rule) => rules::label(rule),
+        Demand::Rule(rule) => (rules::words(rule).label)(rule),
         Demand::ExclusiveClaim(claim, _) | Demand::Claim(claim, ..) => format!("the claim {}", code(claim)),
         Demand::VolumeSlots(driver) => format!("the volume limit of {}", code(driver)),
         Demand::VolumeAffinity { claim, .. } | Demand::VolumeZone { claim, .. } => {
@@ -155,7 +155,7 @@ pub fn wants(case: &Case, demand: &Demand) -> String {
             neighbours::wants(case, demand)
         }
         Demand::Unseen(what) => format!("The answer depends on {}.", unseen(*what)),
-        Demand::Rule(rule) => rules::wants(rule),
+        Demand::Rule(rule) => (rules::words(rule).wants)(rule),
         _ => storage::wants(case, demand),
     }
 }

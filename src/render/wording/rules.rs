@@ -10,9 +10,9 @@ pub struct Words {
     name: &'static str,
     /// The code of its finding.
     pub code: &'static str,
-    /// These two come before the rule's subject.
-    label: &'static str,
-    wants: &'static str,
+    /// A noun phrase, and a sentence.
+    pub label: fn(&Rule) -> String,
+    pub wants: fn(&Rule) -> String,
     /// What is said of a node that fails it.
     unmet: &'static str,
 }
@@ -20,8 +20,8 @@ pub struct Words {
 const ROWS: &[Words] = &[Words {
     name: "disk",
     code: "volume-in-use",
-    label: "the disk",
-    wants: "It needs to be the only user of the disk behind its volume",
+    label: |rule| format!("the disk {}", code(rule.subject)),
+    wants: |rule| format!("It needs the disk {} to itself, for its volume {}.", code(rule.detail), code(rule.subject)),
     unmet: "The disk is in use",
 }];
 
@@ -29,19 +29,11 @@ pub fn words(rule: &Rule) -> &'static Words {
     const UNWORDED: Words = Words {
         name: "",
         code: "unknown",
-        label: "the rule on",
-        wants: "It needs a node that suits",
+        label: |rule| code(rule.name),
+        wants: |rule| format!("It needs a node that passes {}.", code(rule.name)),
         unmet: "It does not",
     };
     ROWS.iter().find(|row| row.name == rule.name).unwrap_or(&UNWORDED)
-}
-
-pub fn label(rule: &Rule) -> String {
-    format!("{} {}", words(rule).label, code(rule.subject))
-}
-
-pub fn wants(rule: &Rule) -> String {
-    format!("{} {}.", words(rule).wants, code(rule.subject))
 }
 
 pub fn has(case: &Case, rule: &Rule, answer: Answer, node: usize) -> String {

@@ -12,7 +12,13 @@ pub fn checks(ask: Ask<'_>) -> Vec<Check<'_>> {
     for volume in &pod.volumes {
         match &volume.source {
             VolumeSource::Disk(disk) => disks.push(Check::new(
-                Demand::Rule(Rule { subject: volume.name, at: volume.at, name: "disk", message: NO_DISK }),
+                Demand::Rule(Rule {
+                    subject: volume.name,
+                    detail: disk.id,
+                    at: volume.at,
+                    name: "disk",
+                    message: NO_DISK,
+                }),
                 move |trial| {
                     let taken =
                         trial.pods(&world.loads[trial.node].pods).any(|other| holds_disk(world.pod(other), disk));

@@ -35,6 +35,8 @@ pub struct Set {
     /// At some point none of its pods was ready.
     pub was_down: bool,
     pub preempted: usize,
+    /// Pods that were evicted, lost or preempted.
+    pub disrupted: usize,
     /// Pods that were made to leave an `emptyDir` behind.
     pub emptied: usize,
     pub(super) was_refused: bool,
@@ -145,6 +147,7 @@ impl Set {
             ready_before: 0,
             was_down: false,
             preempted: 0,
+            disrupted: 0,
             emptied: 0,
             was_refused: false,
             control: Control::Template,
@@ -155,6 +158,11 @@ impl Set {
             is_due: false,
             has_acted: false,
         }
+    }
+
+    /// A Job counts each disrupted pod as a failure, and gives up after too many.
+    pub fn has_failed(&self) -> bool {
+        self.workload.retries.is_some_and(|retries| self.disrupted > retries as usize)
     }
 
     pub fn is_at_rest(&self) -> bool {
@@ -170,6 +178,9 @@ impl Set {
 pub fn sync(set: &mut Set, view: &View, order: &mut Order) -> Vec<Act> {
     let mut acts = match set.workload.kind {
         _ if set.control != Control::Template => stand_in::sync(set, view),
+        _ if set.has_failed() => {
+            set.members.iter().filter(|own| view.is_active(own.pod)).map(|own| Act::Delete(own.pod)).collect()
+        }
         WorkloadKind::Deployment => deployment::sync(set, view, order),
         WorkloadKind::StatefulSet => stateful_set::sync(set, view),
         WorkloadKind::DaemonSet => daemon_set::sync(set, view, order),

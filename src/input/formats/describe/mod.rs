@@ -28,6 +28,7 @@ const KINDS: [(&str, &[&str]); 7] = [
             "StrategyType",
             "RollingUpdateStrategy",
             "Pods Status",
+            "Pods Statuses",
             "Parallelism",
             "Concurrency Policy",
             "Suspend",

@@ -179,12 +179,9 @@ pub fn read_custom(object: Field, kind: Name, is_workload: bool, found: &mut Fou
             .then_some(field)
             .or_else(|| children.find_map(|child| search(Field::root(child, field.notes), wanted, depth + 1)))
     }
-    // Its fields follow a schema of its own, which the cluster has checked if it is live.
+    // Its fields follow a schema of its own, in which they may mean something else.
     let unheard = Notes::default();
-    let object = match object.value {
-        Some(value) if object.peek("metadata").has("uid") => Field::root(value, &unheard),
-        _ => object,
-    };
+    let object = object.value.map_or(object, |value| Field::root(value, &unheard));
     let spec = object.peek("spec");
     let schedules = |field: Field| SCHEDULING_KEYS.iter().any(|key| field.has(key)) && holds_pod_fields(field);
     let Some(piece) =

@@ -10,6 +10,7 @@ use crate::input::fields::parts::*;
 use crate::input::syntax::Value;
 use crate::model::*;
 
+const DEFAULT_RETRIES: u32 = 6;
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 pub fn workload(object: Field, kind: WorkloadKind, form: Form) -> Workload {
@@ -66,6 +67,8 @@ pub fn workload_from(object: Field, spec: Field, kind: WorkloadKind, form: Form)
         parallel: spec.peek("podManagementPolicy").is("Parallel"),
         custom: object.peek(OWN_KEY).peek("custom").name_if_rendered(),
         live: None,
+        retries: (kind == WorkloadKind::Job && !spec.has("podFailurePolicy") && !spec.has("backoffLimitPerIndex"))
+            .then(|| count(spec.peek("backoffLimit")).unwrap_or(DEFAULT_RETRIES).saturating_sub(counted("failed"))),
         waits_for_failure: spec.peek("podReplacementPolicy").is("Failed") || spec.has("podFailurePolicy"),
         is_new_revision: object.peek(OWN_KEY).peek("newRevision").is("true"),
         template_hashes: spec
