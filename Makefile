@@ -1,6 +1,8 @@
-# Each target installs what it lacks into .tools/, and uses what is already on PATH.
+# Each target installs what it lacks into .tools/, at a pinned version.
 SHELL := bash
 export PATH := $(CURDIR)/.tools/bin:$(CURDIR)/.tools/conda/bin:$(CURDIR)/.tools/python/bin:$(PATH)
+# A newer clippy has new lints.
+export RUSTUP_TOOLCHAIN ?= 1.95.0
 
 WEB := --features web --target wasm32-unknown-unknown --lib --bin app --bin worker
 PORT ?= 8080

@@ -45,6 +45,10 @@ from_crates() {
 
 install_rust() {
   has rustup || return 0
+  if ! rustup run "${RUSTUP_TOOLCHAIN:-stable}" rustc --version >/dev/null 2>&1; then
+    say "installing Rust ${RUSTUP_TOOLCHAIN:-stable}"
+    rustup toolchain install --profile minimal --no-self-update "${RUSTUP_TOOLCHAIN:-stable}"
+  fi
   if [[ $(rustup target list --installed) != *wasm32-unknown-unknown* ]]; then
     say "adding the WebAssembly target"
     rustup target add wasm32-unknown-unknown

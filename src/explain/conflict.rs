@@ -140,9 +140,14 @@ fn most_telling(evaluation: &Evaluation, open: &[usize]) -> Option<Vec<usize>> {
     smallest(columns, &open.iter().copied().filter(is_lasting).collect::<Vec<_>>(), nodes).or(Some(found))
 }
 
-/// Replicas that keep apart do so from both sides, which is one cause.
+/// Replicas that keep apart do so from both sides, and a cordon comes with a taint. Each is one cause.
 pub fn mirrors(column: &Column, blocker: &Column) -> bool {
-    matches!((&column.demand, &blocker.demand), (Demand::ExistingAntiAffinity, Demand::PodAntiAffinity(_)))
+    let is_cordon = |own: &Column| {
+        matches!(own.demand, Demand::Uncordoned)
+            || matches!(own.demand, Demand::Tolerate(taint) if taint.purpose() == Purpose::Cordon)
+    };
+    (is_cordon(column) && is_cordon(blocker)
+        || matches!((&column.demand, &blocker.demand), (Demand::ExistingAntiAffinity, Demand::PodAntiAffinity(_))))
         && (0..column.answers.len()).all(|node| column.unmet(node) == blocker.unmet(node))
 }
 

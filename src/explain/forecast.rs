@@ -8,7 +8,7 @@ use crate::limits;
 use crate::model::*;
 use crate::scheduler::World;
 use crate::sim::{Control, Order, Run, State};
-pub use crate::sim::{Entry, Guard, Happening, Operation, Roster, What};
+pub use crate::sim::{Entry, Guard, Happening, Roster, Scenario, What};
 
 pub struct Forecast {
     /// By their position in the roster. The others are not touched.
@@ -92,11 +92,11 @@ impl Forecaster {
         Self { roster: Rc::new(Roster::of(&state.world)), state: Some(state) }
     }
 
-    fn with_run<T>(&mut self, operation: &Operation, order: usize, look: impl FnOnce(&mut Run) -> T) -> Option<T> {
+    fn with_run<T>(&mut self, scenario: &Scenario, order: usize, look: impl FnOnce(&mut Run) -> T) -> Option<T> {
         let mut state = self.state.take()?;
         let start = state.mark();
         let order = if order == 0 { Order::First } else { Order::seeded(order as u64) };
-        let mut run = Run::through(state, &self.roster, operation, order);
+        let mut run = Run::through(state, &self.roster, scenario, order);
         let seen = look(&mut run);
         run.state.undo_to(start);
         self.state = Some(run.state);
@@ -104,18 +104,18 @@ impl Forecaster {
     }
 
     /// `share` is how many operations divide the effort among them. At most `explained` workloads get a case.
-    pub fn forecast(&mut self, operation: &Operation, share: usize, explained: usize) -> Forecast {
+    pub fn forecast(&mut self, scenario: &Scenario, share: usize, explained: usize) -> Forecast {
         let mut forecast =
             Forecast { prospects: BTreeMap::new(), orders: 1, is_cut_short: false, timeline: Vec::new() };
         let (roster, mut order, mut worst) = (self.roster.clone(), 0, 0);
         while order < forecast.orders {
-            self.with_run(operation, order, |run| {
+            self.with_run(scenario, order, |run| {
                 if order == 0 {
                     let steps = run.timeline.as_ref().map_or(0, Vec::len)
                         * run.state.world.node_count().div_ceil(20).clamp(1, 10);
                     forecast.orders = (limits::STEPS_OF_ALL_ORDERS / share / steps.max(1)).clamp(1, limits::ORDERS);
                 }
-                let harm = forecast.add(run, &roster, operation, order, explained);
+                let harm = forecast.add(run, &roster, scenario, order, explained);
                 if order == 0 || harm > worst {
                     (worst, forecast.timeline) = (harm, run.timeline.take().unwrap_or_default());
                 }
@@ -131,7 +131,7 @@ impl Forecaster {
 
 impl Forecast {
     /// Returns how many pods the run leaves short or behind.
-    fn add(&mut self, run: &Run, roster: &Roster, operation: &Operation, order: usize, explained: usize) -> usize {
+    fn add(&mut self, run: &Run, roster: &Roster, scenario: &Scenario, order: usize, explained: usize) -> usize {
         self.is_cut_short |= run.is_cut_short;
         let (parked, mut harm) = (run.parked(), 0);
         let mut cases = self.prospects.values().filter(|own| own.stuck.is_some()).count();
@@ -142,7 +142,7 @@ impl Forecast {
                 set.members.iter().filter_map(|member| Some((member, *parked.get(&member.pod)?))).collect();
             let updated = run.ready_pods(position).filter(|member| member.is_current).count();
             let left = run.ready_pods(position).filter(|member| run.to_evict.contains(&member.pod)).count();
-            let is_released = operation.released.contains(&own);
+            let is_released = scenario.released.contains(&own);
             let is_stuck = waiting.iter().any(|own| own.0.is_current) || set.refused.is_some();
             // What was Pending before is not the release's doing, unless that replaces it.
             let excused = if entry.workload.is_new_revision { 0 } else { entry.pending };

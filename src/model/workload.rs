@@ -123,6 +123,8 @@ pub struct Workload {
     pub settled: bool,
     /// A paused Deployment, or a suspended Job or CronJob.
     pub paused: bool,
+    /// The manifest says so, one way or the other.
+    pub states_pause: bool,
     /// Some pod of a Job has run.
     pub has_progress: bool,
     pub manual_selector: bool,
@@ -145,8 +147,10 @@ pub struct Workload {
 }
 
 /// Fields that `kubectl apply` leaves as they are when a manifest omits them, unless it set them itself.
-pub const APPLIED_KEYS: [&str; 11] = [
+pub const APPLIED_KEYS: [&str; 13] = [
     "replicas",
+    "paused",
+    "suspend",
     "rollingUpdate",
     "nodeSelector",
     "nodeAffinity",

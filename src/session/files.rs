@@ -191,7 +191,13 @@ impl Files {
             };
             all.notes.add(Severity::Info, Place::default(), text);
         }
-        Reading { has_empty_file, ..resolve(all, &self.intent) }
+        let mut reading = Reading { has_empty_file, ..resolve(all, &self.intent) };
+        // Nobody will apply a bundle, so a broken object of a kind that is not needed costs only its note.
+        let is_in_bundle = |at: Place| {
+            at.is_known() && bundles.iter().any(|root| self.all[usize::from(at.file)].name.starts_with(root))
+        };
+        reading.cluster.unread.retain(|own| own.may_hold > MayHold::NothingMore || !is_in_bundle(own.at));
+        reading
     }
 }
 

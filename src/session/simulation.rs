@@ -54,7 +54,7 @@ impl Session {
         let kubectl = reading.invocation(nodes[0].meta.at).map_or(kubectl, Kubectl);
         let trials = asked.each.map(|each| groups(each, nodes)).transpose()?.unwrap_or_default();
         for (name, lost) in &trials {
-            let own = forecast::Operation { lost: [&operation.lost[..], lost].concat(), ..operation.clone() };
+            let own = forecast::Scenario { lost: [&operation.lost[..], lost].concat(), ..operation.clone() };
             let forecast = forecaster.forecast(&own, trials.len(), 3);
             let short = forecast.prospects.iter().filter(|(_, own)| !own.fails.is_no());
             report.each.push(Trial::of(
@@ -93,7 +93,7 @@ impl Session {
 }
 
 impl Operation {
-    fn summary(&self, resolved: &forecast::Operation) -> crate::render::Scope {
+    fn summary(&self, resolved: &forecast::Scenario) -> crate::render::Scope {
         let added = resolved.added.iter().map(|own| own.1).sum();
         crate::render::Scope {
             released: resolved.released.len(),
@@ -112,7 +112,7 @@ fn resolve(
     nodes: &Nodes,
     roster: &Roster,
     is_released: impl Fn(&Meta) -> bool,
-) -> Result<forecast::Operation, String> {
+) -> Result<forecast::Scenario, String> {
     let all = |words: &[String]| -> Result<Vec<usize>, String> {
         let mut all = words.iter().map(|own| select(own, nodes)).collect::<Result<Vec<_>, _>>()?.concat();
         all.sort_unstable();
@@ -131,7 +131,7 @@ fn resolve(
         (0..roster.entries.len()).partition(|&entry| is_released(&roster.entries[entry].workload.meta));
     let is_unsettled = |&entry: &usize| roster.entries[entry].pending > 0 || !roster.entries[entry].workload.meta.live;
     let lost = all(&asked.lose)?;
-    Ok(forecast::Operation {
+    Ok(forecast::Scenario {
         released,
         unsettled: others.into_iter().filter(is_unsettled).collect(),
         drained: all(&asked.drain)?.into_iter().filter(|node| lost.binary_search(node).is_err()).collect(),

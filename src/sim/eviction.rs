@@ -16,6 +16,8 @@ pub enum Guard {
         needed: usize,
         expected: usize,
     },
+    /// It counts from the size of an owner that has none, such as a Job.
+    Uncountable(Id),
     /// The API evicts no pod that two budgets select.
     Overlap(Id, Id),
 }
@@ -41,6 +43,10 @@ impl Run {
         let budget = budgets.next().filter(|_| pod.status.phase != Phase::Starting)?;
         if let Some(other) = budgets.next() {
             return Some(Guard::Overlap(budget.meta.id, other.meta.id));
+        }
+        let needs_scale = budget.max_unavailable.is_some() || matches!(budget.min_available, Some(Portion::Percent(_)));
+        if needs_scale && pod.owner.is_some_and(|owner| owner.kind == "Job") && self.is_healthy(position) {
+            return Some(Guard::Uncountable(budget.meta.id));
         }
         let [healthy, needed, expected] = self.health(budget);
         let is_allowed =

@@ -242,19 +242,14 @@ impl Run {
             _ if pod.meta.live => {}
             _ => self.state.charge(&admitted.pod),
         }
-        let is_pinned = admitted.pod.node_name.is_some() && !pod.status.node_is_down;
+
         let status = PodStatus {
             nominated_node: pod.status.nominated_node.filter(|_| pod.meta.live),
             is_simulated: true,
             ..PodStatus::default()
         };
-        let position =
-            self.state.add_pod(Pod { node_name: admitted.pod.node_name.filter(|_| is_pinned), status, ..admitted.pod });
-        if is_pinned {
-            self.start(position)
-        } else {
-            self.enqueue(position)
-        }
+        let position = self.state.add_pod(Pod { node_name: None, status, ..admitted.pod });
+        self.enqueue(position);
         Ok(position)
     }
 

@@ -232,3 +232,9 @@ fn a_whole_cluster_without_any_claims_is_doubted() {
     let sure = first(&(live + other), &whole());
     assert!(sure.findings[0].text.contains("does not exist") && sure.missing.is_empty());
 }
+
+#[test]
+fn a_described_disk_with_a_partition_is_a_volume() {
+    let text = "Name: disk-1\nStatus: Bound\nClaim: shop/data\nReclaim Policy: Delete\nSource:\n    Type: GCEPersistentDisk\n    Partition: 0\n";
+    assert_eq!(explain(text).read, ["1 volume"]);
+}

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::input::notes::Notes;
+use crate::input::notes::{Harm, Notes};
 use crate::input::sightings::{Found, ReplicaBounds};
 use crate::model::*;
 use crate::quote::code;
@@ -76,7 +76,7 @@ pub(super) fn add_custom(found: &mut Found, notes: &Notes) {
 }
 
 /// Takes out each live object that a manifest is applied to, and gives the manifest what it keeps of that.
-pub(super) fn meet_live_objects(cluster: &mut Cluster) {
+pub(super) fn meet_live_objects(cluster: &mut Cluster, notes: &Notes) {
     fn take_live<T>(all: &mut Vec<T>, key: impl Fn(&T) -> (u8, &Meta)) -> FxHashMap<(u8, Id), T> {
         let name = |own: &T| (key(own).0, key(own).1.id);
         let is_whole = |own: &T, live: bool| key(own).1.definitive && key(own).1.live == live;
@@ -89,6 +89,15 @@ pub(super) fn meet_live_objects(cluster: &mut Cluster) {
     for workload in &mut cluster.workloads {
         if let Some(live) = live.get(&(workload.kind as u8, workload.meta.id)).filter(|_| workload.meta.definitive) {
             apply(Rc::make_mut(workload), live);
+            if let Some(field) = changed_immutable(workload, live) {
+                let text = format!(
+                    "The {} of the {} {} cannot change once it exists.",
+                    code(field),
+                    workload.kind_name(),
+                    code(workload.meta.id.name)
+                );
+                notes.add_refused(Harm::Readable, workload.meta.at.first_line(), text);
+            }
         }
     }
     let policies = &mut cluster.policies;
@@ -113,6 +122,11 @@ fn apply(manifest: &mut Workload, live: &Rc<Workload>) {
     }
     keep(&mut manifest.replicas, &live.replicas, keeps("replicas"));
     keep(&mut manifest.strategy, &live.strategy, keeps("rollingUpdate"));
+    keep(
+        &mut manifest.paused,
+        &live.paused,
+        !manifest.states_pause && live.last_applied.iter().flatten().all(|key| !["paused", "suspend"].contains(key)),
+    );
     let (own, old) = (&mut manifest.template, &live.template);
     keep(&mut own.node_selector, &old.node_selector, keeps("nodeSelector"));
     keep(&mut own.node_affinity, &old.node_affinity, keeps("nodeAffinity"));
@@ -168,5 +182,28 @@ pub(super) fn bound_replicas(cluster: &mut Cluster, mut all: Vec<ReplicaBounds>)
             let own = Rc::make_mut(workload);
             (own.replicas, own.settled) = (Some(count), false);
         }
+    }
+}
+
+fn changed_immutable(manifest: &Workload, live: &Workload) -> Option<&'static str> {
+    use WorkloadKind::*;
+    let pairs = |own: &Workload| {
+        own.selector
+            .as_ref()
+            .map(|all| all.labels.iter().map(|label| (label.key, label.value)).collect::<FxHashSet<_>>())
+    };
+    let claims =
+        |own: &Workload| own.claim_templates.iter().map(|claim| (claim.meta.id.name, claim.size)).collect::<Vec<_>>();
+    match manifest.kind {
+        // Helm and the GitOps tools can delete a Job and make it again.
+        Job => (manifest.is_new_revision && !live.paused && live.meta.manager.or(manifest.meta.manager).is_none())
+            .then_some("template"),
+        CronJob | ReplicationController => None,
+        _ if pairs(manifest).zip(pairs(live)).is_some_and(|(own, old)| own != old) => Some("selector"),
+        StatefulSet if manifest.parallel && !live.parallel => Some("podManagementPolicy"),
+        StatefulSet if !manifest.claim_templates.is_empty() && claims(manifest) != claims(live) => {
+            Some("volumeClaimTemplates")
+        }
+        _ => None,
     }
 }

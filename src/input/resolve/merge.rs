@@ -41,7 +41,7 @@ pub fn merge(found: Found, notes: &Notes, guesses: &mut Vec<String>) -> Cluster 
             Rc::make_mut(workload).kind = WorkloadKind::ReplicationController;
         }
     }
-    super::apply::meet_live_objects(&mut cluster);
+    super::apply::meet_live_objects(&mut cluster, notes);
     let policies = &mut cluster.policies;
     cluster.pods = fold(cluster.pods, |pod| &pod.meta, notes, |kept, other| add_pod(Rc::make_mut(kept), &other, notes));
     cluster.nodes =

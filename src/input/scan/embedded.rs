@@ -112,7 +112,8 @@ impl Document<'_> {
             _ if !is_whole(line) => String::new(),
             true => pattern!(r"\{\{.*?\}\}").replace_all(line.head(), UNRENDERED).into_owned(),
             // troubleshoot.sh masks values with what YAML takes for an alias.
-            false => line.text.replace("***HIDDEN***", "___HIDDEN___"),
+            false if line.text.contains("*HIDDEN*") => line.text.replace('*', "_"),
+            false => line.text.to_string(),
         };
         let (mut texts, at): (Vec<_>, _) = (self.lines.iter().map(render).collect(), self.lines.first()?.at);
         let mut broken = None::<(SyntaxError, MayHold)>;

@@ -29,7 +29,8 @@ impl List {
     pub fn item(&mut self, text: &str, value: Option<&Value>, at: Place, command: &Command, into: &mut Sightings) {
         let has_kind =
             value.map_or_else(|| embedded::written_kind(text).is_some(), |value| value.get("kind").is_some());
-        self.is_foreign.get_or_insert(!has_kind && value.is_some_and(|own| own.get("metadata").is_none()));
+        let is_like_an_object = text.contains("metadata") || text.contains("apiVersion");
+        self.is_foreign.get_or_insert(text.trim_start().starts_with("- name:") || !has_kind && !is_like_an_object);
         if has_kind || self.implied.is_some() {
             self.read(text, value, at, command, into);
         } else {

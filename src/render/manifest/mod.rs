@@ -4,6 +4,7 @@
 mod objects;
 mod parts;
 mod pod;
+mod workload;
 
 pub use objects::all;
 pub use parts::{joined, tolerations};
@@ -29,7 +30,7 @@ impl Revision {
 pub fn object(object: &Object) -> Value {
     match object {
         Object::Pod(own) => pod(own),
-        Object::Workload(own) => pod::workload(own),
+        Object::Workload(own) => workload::workload(own),
         Object::Node(own) => objects::node(own),
         Object::CsiNode(own) => objects::csi_node(own),
         Object::Namespace(own) => objects::namespace(own),

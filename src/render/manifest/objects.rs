@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::parts::*;
-use super::pod::{pod, spread, workload};
+use super::pod::{pod, spread};
+use super::workload::workload;
 use crate::model::*;
 
 const STORAGE: &str = "storage.k8s.io/v1";

@@ -16,9 +16,12 @@ pub fn verdict(entry: &Entry, prospect: &Prospect) -> String {
     let is =
         |certain: &str, possible: &str| if fails.is_yes() { certain.to_owned() } else { format!("may {possible}") };
     match () {
-        () if fails.is_no() && !entry.workload.meta.live && updated[0] < ready[0] => {
-            "keeps old pods, as its strategy says".into()
+        () if fails.is_no() && !entry.workload.meta.live && updated[0] < ready[0] => if entry.workload.paused {
+            "keeps old pods, since it is paused"
+        } else {
+            "keeps old pods until they are deleted"
         }
+        .into(),
         () if fails.is_no() && ready[0] < wanted => "is no worse off".into(),
         () if fails.is_no() && prospect.setbacks.iter().any(|own| matches!(own, Setback::DropsToZero)) => {
             "comes back after downtime".into()
@@ -90,7 +93,12 @@ pub fn setback(entry: &Entry, setback: Setback) -> Finding {
                 at.first_line(),
             )
         }
-        Setback::Guarded(Guard::Overlap(one, other), pod) => (
+        Setback::Guarded(Guard::Uncountable(id), pod) => (
+"disruption-budget",
+format!("The PodDisruptionBudget {} keeps {} from being evicted. For a Job's pods it allows nothing unless it has a whole number as `minAvailable`.", code(id.name), code(pod.name)),
+own,
+),
+Setback::Guarded(Guard::Overlap(one, other), pod) => (
             "disruption-budget",
             format!(
                 "Both {} and {} select {}, and Kubernetes evicts no pod that two PodDisruptionBudgets select.",

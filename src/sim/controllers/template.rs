@@ -35,6 +35,15 @@ pub fn replica(workload: &Workload, ordinal: usize, revision: Name) -> Pod {
             claim.meta.id = owner.sibling(name(&format!("{own_name}-{}", volume.name)));
         }
     }
+    // No scheduler sees such a pod. The kubelet asks the same of it, but for taints that only keep new pods away.
+    if let Some(node) = pod.node_name.take() {
+        let affinity = pod.node_affinity.get_or_insert_with(|| NodeAffinity {
+            terms: vec![NodeTerm::default()],
+            at: workload.meta.at.first_line(),
+        });
+        affinity.terms.iter_mut().for_each(|term| term.fields.push(named(node)));
+        pod.tolerations.push(Toleration::of_key("", Effect::NoSchedule));
+    }
     for template in &workload.claim_templates {
         let (volume, mut claim) = (template.meta.id.name, Box::new(template.clone()));
         claim.meta.id = owner.sibling(name(&format!("{volume}-{own_name}")));
@@ -67,8 +76,8 @@ pub fn runs_on(daemon: &Pod, node: &Node) -> bool {
 pub fn pin_to_node(daemon: &Pod, node: &Node) -> Option<Pod> {
     runs_on(daemon, node).then_some(())?;
     let at = Place::default();
-    let field = Requirement { key: name("metadata.name"), operator: Operator::In, values: vec![node.name()], at };
-    let terms = vec![NodeTerm { fields: vec![field], ..NodeTerm::default() }];
+
+    let terms = vec![NodeTerm { fields: vec![named(node.name())], ..NodeTerm::default() }];
     let meta = Meta {
         id: daemon.id().sibling(name(&format!("{}-on-{}", daemon.owner?.name, node.name()))),
         ..daemon.meta.clone()
@@ -151,4 +160,8 @@ impl Injected {
         pod.init_containers.extend(self.init_containers.iter().cloned());
         pod.tolerations.extend(&self.tolerations);
     }
+}
+
+fn named(node: Name) -> Requirement {
+    Requirement { key: name("metadata.name"), operator: Operator::In, values: vec![node], at: Place::default() }
 }

@@ -33,7 +33,6 @@ const KINDS: [(&str, &[&str]); 7] = [
             "Concurrency Policy",
             "Suspend",
             "Update Strategy",
-            "Partition",
             "Desired Number of Nodes Scheduled",
             "Volume Claims",
         ],
@@ -81,7 +80,7 @@ const KINDS: [(&str, &[&str]); 7] = [
     ("PersistentVolume", &["Claim", "Node Affinity", "Reclaim Policy", "Source"]),
     ("PersistentVolumeClaim", &["Volume", "Used By", "Mounted By"]),
     ("StorageClass", &["IsDefaultClass", "Provisioner", "VolumeBindingMode", "AllowedTopologies"]),
-    ("", &["Capacity", "StorageClass", "Access Modes", "VolumeMode", "Finalizers", "Selector"]),
+    ("", &["Partition", "Capacity", "StorageClass", "Access Modes", "VolumeMode", "Finalizers", "Selector"]),
 ];
 /// Titles that can open a piece on their own, without being mistaken for prose.
 const TOO_COMMON_TO_OPEN: [&str; 8] =

@@ -75,7 +75,8 @@ pub fn read_object(
     let is_known = (!is_custom || group.is_some_and(|group| is_known_custom(group, &kind)))
         && read_kind(object, &kind, form, found);
     let is_workload = !is_known && custom::read(object, group.unwrap_or_default(), kind, found);
-    if !is_known && !(is_custom && fragment::read_custom(object, kind, is_workload, found)) && !is_workload {
+    let has_template = !is_known && is_custom && fragment::read_custom(object, kind, is_workload, found);
+    if !(is_known || has_template || is_workload) {
         *unneeded.entry(kind).or_default() += 1;
     }
     Some(kind)

@@ -67,6 +67,7 @@ pub fn workload_from(object: Field, spec: Field, kind: WorkloadKind, form: Form)
         parallel: spec.peek("podManagementPolicy").is("Parallel"),
         custom: object.peek(OWN_KEY).peek("custom").name_if_rendered(),
         live: None,
+        states_pause: spec.has("paused") || object.peek("spec").has("suspend"),
         retries: (kind == WorkloadKind::Job && !spec.has("podFailurePolicy") && !spec.has("backoffLimitPerIndex"))
             .then(|| count(spec.peek("backoffLimit")).unwrap_or(DEFAULT_RETRIES).saturating_sub(counted("failed"))),
         waits_for_failure: spec.peek("podReplacementPolicy").is("Failed") || spec.has("podFailurePolicy"),

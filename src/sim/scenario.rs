@@ -10,7 +10,7 @@ use crate::model::*;
 
 /// Positions are those of the roster's entries and of the nodes.
 #[derive(Clone, Default)]
-pub struct Operation {
+pub struct Scenario {
     /// Entries that are at work before it begins: those with pods that wait, and those of a cluster written by hand.
     pub unsettled: Vec<usize>,
     pub released: Vec<usize>,
@@ -22,10 +22,10 @@ pub struct Operation {
 
 impl Run {
     /// Carries it out until nothing moves. Only the controllers that it concerns are set to work.
-    pub fn through(state: State, roster: &Rc<Roster>, operation: &Operation, order: Order) -> Self {
+    pub fn through(state: State, roster: &Rc<Roster>, scenario: &Scenario, order: Order) -> Self {
         let mut run = Self { roster: Some(roster.clone()), ..Self::on(state, order, limits::SIMULATION_EFFORT) };
         run.state.count_new_quotas();
-        operation.unsettled.iter().for_each(|&entry| run.adopt(entry));
+        scenario.unsettled.iter().for_each(|&entry| run.adopt(entry));
         run.settle();
         for position in 0..run.sets.len() {
             let (ready, set) = (run.ready_pods(position).count(), &mut run.sets[position]);
@@ -33,15 +33,15 @@ impl Run {
             set.was_down = false;
         }
         run.timeline = Some(Vec::new());
-        for &(like, count) in &operation.added {
+        for &(like, count) in &scenario.added {
             let model = run.state.world.cluster.nodes[like].clone();
             (0..count).for_each(|_| _ = run.state.add_node_like(&model, |_| {}));
         }
-        operation.lost.iter().for_each(|&node| run.lose(node));
-        operation.drained.iter().for_each(|&node| run.drain(node));
+        scenario.lost.iter().for_each(|&node| run.lose(node));
+        scenario.drained.iter().for_each(|&node| run.drain(node));
         let daemons = (0..roster.entries.len())
-            .filter(|&entry| !operation.added.is_empty() && roster.entries[entry].kind == "DaemonSet");
-        operation.released.iter().copied().chain(daemons).for_each(|entry| run.adopt(entry));
+            .filter(|&entry| !scenario.added.is_empty() && roster.entries[entry].kind == "DaemonSet");
+        scenario.released.iter().copied().chain(daemons).for_each(|entry| run.adopt(entry));
         (0..run.sets.len()).for_each(|set| run.wake(set));
         // The first evictions race with the release.
         if run.order.pick(2) == 1 {
