@@ -17,6 +17,8 @@ pub enum Harm {
 #[derive(Clone, Default)]
 pub struct Notes {
     notes: RefCell<Vec<Note>>,
+    /// Fields that a manifest lacks. They are mistakes only if nothing was trimmed, which the question tells.
+    omissions: RefCell<Vec<Note>>,
     unread: RefCell<Vec<Unread>>,
     errors: Cell<usize>,
     /// A mistake that accounts for the errors on the lines around it.
@@ -26,12 +28,38 @@ pub struct Notes {
 impl Notes {
     pub fn add(&self, severity: Severity, at: Place, text: String) {
         self.count(severity == Severity::Error);
-        self.push(Note { severity, text, at, is_refused: false, correction: None });
+        self.push(Note::new(severity, at, text));
     }
 
     pub fn add_refused(&self, harm: Harm, at: Place, text: String) {
         self.count(harm == Harm::Unreadable);
-        self.push(Note { severity: Severity::Error, text, at, is_refused: true, correction: None });
+        self.push(Note { is_refused: true, ..Note::new(Severity::Error, at, text) });
+    }
+
+    /// For a value that the API server turns down. One objection to a value is enough, and it replaces a warning.
+    pub fn add_invalid(&self, at: Place, text: String, correction: Option<(String, String)>) {
+        let mut notes = self.notes.borrow_mut();
+        if let Some(earlier) = notes.iter_mut().find(|note| note.at == at && note.severity == Severity::Error) {
+            earlier.is_invalid |= earlier.is_refused;
+            return;
+        }
+        notes.retain(|note| note.at != at);
+        drop(notes);
+        self.push(Note { correction, ..Note::invalid(at, text) });
+    }
+
+    /// For a field that is missing from the map at `within`. A mistake in there may be that very field, misspelt.
+    pub fn add_omission(&self, within: Place, text: String) {
+        let is_inside = |at: Place| at.file == within.file && (within.line..=within.end_line).contains(&at.line);
+        let is_explained = self.notes.borrow().iter().any(|note| note.is_refused && is_inside(note.at));
+        let (new, mut omissions) = (Note::invalid(within.first_line(), text), self.omissions.borrow_mut());
+        if !is_explained && omissions.len() < limits::NOTES && !omissions.contains(&new) {
+            omissions.push(new);
+        }
+    }
+
+    pub fn take_omissions(&self) -> Vec<Note> {
+        self.omissions.take()
     }
 
     /// For input that is passed over. Whatever a reader leaves out must go through here.
@@ -63,6 +91,7 @@ impl Notes {
     /// Adds the notes on another file.
     pub fn extend(&self, other: Self) {
         other.notes.into_inner().into_iter().for_each(|note| self.push(note));
+        self.omissions.borrow_mut().extend(other.omissions.into_inner());
         self.unread.borrow_mut().extend(other.unread.into_inner());
     }
 
@@ -98,7 +127,7 @@ impl Notes {
         match notes.len() {
             limits::NOTES => {
                 let text = format!("Only the first {} notes are shown.", limits::NOTES);
-                notes.push(Note { severity: Severity::Info, text, at: new.at, is_refused: false, correction: None });
+                notes.push(Note::new(Severity::Info, new.at, text));
             }
             count if count < limits::NOTES && !notes.iter().any(|note| note.at == new.at && note.text == new.text) => {
                 notes.push(new);

@@ -4,6 +4,8 @@ use super::{Form, Manager};
 
 /// The key under which podfit writes what a manifest cannot say, such as which parts were not shown.
 pub const OWN_KEY: &str = "podfit";
+/// Follows objects that podfit wrote, so that what it left out is not taken for a mistake.
+pub const TRIMMED_MARK: &str = "# podfit: these objects have only the fields that scheduling depends on";
 
 pub const FORMS: [(Form, &str); 5] = [
     (Form::Mention, "mention"),

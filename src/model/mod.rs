@@ -197,6 +197,11 @@ impl Cluster {
         self.worst_unread().is_some() || self.uncollected.iter().any(|kind| !is_about_devices(kind) || uses_devices())
     }
 
+    pub fn asks_for_no_pod(&self) -> bool {
+        let is_scaled_down = |workload: &Rc<Workload>| workload.replicas == Some(0) && !workload.meta.live;
+        self.events.is_empty() && !self.workloads.is_empty() && self.workloads.iter().all(is_scaled_down)
+    }
+
     /// What is absent may be in a part that was not read, so then the cluster is not complete after all.
     pub fn assume_complete(&mut self) {
         self.complete = !self.has_gaps();

@@ -10,6 +10,8 @@ use super::{Cluster, Name, Place};
 pub struct Reading {
     pub cluster: Cluster,
     pub notes: Vec<Note>,
+    /// Fields that manifests lack. See `notes_for`.
+    pub omissions: Vec<Note>,
     pub regions: Vec<Region>,
     /// Kinds that scheduling does not depend on, counted.
     pub unneeded: BTreeMap<Name, usize>,
@@ -21,6 +23,14 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// A paste may have been trimmed, so a missing field is a mistake only if the input is said to be complete.
+    pub fn notes_for(&self, is_complete: bool) -> Vec<Note> {
+        let omissions = self.omissions.iter().filter(|_| is_complete).take(crate::limits::NOTES);
+        let mut notes: Vec<_> = self.notes.iter().chain(omissions).cloned().collect();
+        notes.sort_by_key(|note| (note.severity, note.at));
+        notes
+    }
+
     /// How kubectl was called to print this place, if that chose its cluster.
     pub fn invocation(&self, at: Place) -> Option<&str> {
         self.invocations.iter().rfind(|(own, _)| own.file == at.file && own.line <= at.line)?.1.as_deref()
@@ -36,9 +46,22 @@ pub struct Note {
     /// `kubectl apply` would turn down a manifest with this mistake.
     #[serde(skip)]
     pub is_refused: bool,
+    /// The mistake is in a whole manifest that was read to its end, so it is no damage from pasting.
+    #[serde(skip)]
+    pub is_invalid: bool,
     /// A word of its line, or of the next for a missing dash, and what was probably meant.
     #[serde(skip)]
     pub correction: Option<(String, String)>,
+}
+
+impl Note {
+    pub(crate) fn new(severity: Severity, at: Place, text: String) -> Self {
+        Self { severity, text, at, is_refused: false, is_invalid: false, correction: None }
+    }
+
+    pub(crate) fn invalid(at: Place, text: String) -> Self {
+        Self { is_refused: true, is_invalid: true, ..Self::new(Severity::Error, at, text) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -66,7 +66,6 @@ impl Report {
                 .iter()
                 .map(|(kind, number)| format!("{number} {}", crate::quote::code(kind)))
                 .collect(),
-            notes: reading.notes.clone(),
             ..Self::default()
         }
     }

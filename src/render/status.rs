@@ -26,11 +26,18 @@ impl Report {
         let any = |test: fn(&Diagnosis) -> bool| self.diagnoses.iter().any(test);
         let placed = cluster.pods.iter().filter(|pod| pod.is_placed() && pod.status.phase != Phase::Finished).count();
         let is_quiet = is_whole && cluster.is_dump() && !any(|own| own.outcome != Outcome::AlreadyScheduled);
+        let asks_for_none = is_whole && self.diagnoses.is_empty() && cluster.asks_for_no_pod();
+        // An object can be too broken to be a subject, such as a Deployment without a template.
+        let refusal = self.notes.iter().find(|note| note.is_invalid && is_whole && cluster.events.is_empty());
         let (status, headline) = match () {
             () if has_empty_file => {
                 (Status::Unreadable, Some("One of the files is empty or could not be read.".into()))
             }
-            () if self.diagnoses.is_empty() && !is_quiet => (Status::Unreadable, None),
+            () if let Some(note) = refusal.filter(|_| !any(|own| own.mistake)) => {
+                let said = format!("{}{}", self.place_of(note), note.text);
+                (Status::Stuck, Some(format!("`kubectl apply` would refuse a manifest as it stands. {said}")))
+            }
+            () if self.diagnoses.is_empty() && !is_quiet && !asks_for_none => (Status::Unreadable, None),
             () if any(|own| own.fails) => (Status::Stuck, None),
             () if !cluster.unread.is_empty() => {
                 (Status::CannotTell, Some("Cannot tell whether all is well: part of the input was not read.".into()))
@@ -43,6 +50,9 @@ impl Report {
                     format!("all {} have one", count(placed, "pod"))
                 };
                 (Status::Fine, Some(format!("Nothing is waiting for a node: {pods}.")))
+            }
+            () if asks_for_none => {
+                (Status::Fine, Some("There is no pod to place: each workload has 0 replicas.".into()))
             }
             () => (Status::Fine, None),
         };

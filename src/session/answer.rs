@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::refused::with_refused;
 use super::{Extent, Question, Session, version};
 use crate::explain::capacity::capacity;
 use crate::explain::fix::Draft;
@@ -105,7 +106,8 @@ impl Session {
     /// The subject that the question names, or else the most relevant one.
     pub(super) fn focus(&mut self, question: &Question) -> Option<Subject> {
         let world = self.world(question);
-        let all = subjects(&world.cluster);
+        let notes = self.reading().notes_for(question.complete);
+        let all = with_refused(subjects(&world.cluster), &world.cluster, &notes);
         let stopwatch = Stopwatch::new(&|| 0.0, None);
         named(&world.cluster, &all, question)
             .or_else(|| Some(survey(&world, &all, &[], &stopwatch, false).0.first()?.subject))
@@ -122,13 +124,13 @@ impl Session {
     fn answer(&mut self, question: &Question, for_page: bool, clock: &dyn Fn() -> f64) -> Report {
         let start = clock();
         let (mut world, reading) = (self.world(question), self.reading());
-        let read = clock();
+        let (notes, read) = (reading.notes_for(question.complete), clock());
 
         let mut chosen = None;
         if let Some(subject) = (!question.what_if.is_empty()).then(|| self.focus(question)).flatten() {
             (world, chosen) = (with_changes(world, subject, &question.what_if), Some(subject));
         }
-        let mut all = subjects(&world.cluster);
+        let mut all = with_refused(subjects(&world.cluster), &world.cluster, &notes);
         chosen = chosen.or_else(|| named(&world.cluster, &all, question));
         match chosen {
             Some(subject) if for_page && !all.contains(&subject) => all.push(subject),
@@ -137,7 +139,7 @@ impl Session {
         }
         let list_nodes = !for_page && all.len().saturating_mul(world.node_count()) <= MOST_NODE_VERDICTS;
         let stopwatch = Stopwatch::new(clock, chosen);
-        let (mut entries, mut only_case) = survey(&world, &all, &reading.notes, &stopwatch, list_nodes);
+        let (mut entries, mut only_case) = survey(&world, &all, &notes, &stopwatch, list_nodes);
         let (mut groups, mut leaders) = (FxHashMap::default(), Vec::new());
         for (position, entry) in entries.iter_mut().enumerate() {
             let next = groups.len();
@@ -162,7 +164,7 @@ impl Session {
             }
             let case = only_case.take().unwrap_or_else(|| examine(&world, subject));
             // In brief it may be a copy of its sibling's, which points at the sibling's lines.
-            *diagnosis = Diagnosis { group: diagnosis.group, ..Diagnosis::brief(&case, &reading.notes) };
+            *diagnosis = Diagnosis { group: diagnosis.group, ..Diagnosis::brief(&case, &notes) };
             let owner = (subject.kind == "Pod" && case.outcome != Outcome::AlreadyScheduled)
                 .then(|| place_owner(&world, &case))
                 .flatten();
@@ -171,7 +173,7 @@ impl Session {
             let unnamed = if question.had_context { Kubectl::UNKNOWN_CONTEXT } else { Kubectl("kubectl") };
             let kubectl = reading.invocation(case.pod().meta.at).map_or(unnamed, Kubectl);
             if question.what_if.is_empty() {
-                self.add_fixes(&world, &case, &reading.notes, kubectl, diagnosis);
+                self.add_fixes(&world, &case, &notes, kubectl, diagnosis);
             }
             diagnosis.aim_questions(kubectl);
             if question.had_context {
@@ -185,6 +187,7 @@ impl Session {
         let mut report = Report {
             diagnoses: entries.into_iter().map(finished).collect(),
             complete: question.complete,
+            notes,
             files: self.files.names(),
             timings: Some(Timings { read_ms: read - start, schedule_ms, diagnose_ms: clock() - read - schedule_ms }),
             ..Report::about(&reading, &world.rules, version(&reading, question).minor)

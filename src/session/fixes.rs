@@ -41,7 +41,8 @@ impl Session {
             self.set_text("");
         }
         let ((world, case), reading) = (self.focus_case(question)?, self.reading());
-        let offer = self.offers(&world, &case, &reading.notes, Kubectl("kubectl")).0.into_iter().nth(position)?;
+        let notes = reading.notes_for(question.complete);
+        let offer = self.offers(&world, &case, &notes, Kubectl("kubectl")).0.into_iter().nth(position)?;
         let (file, text) = self.files.editable()?;
         let revisions = match offer.edit {
             Edit::Text(own, text) => return (own == file).then_some(text),
@@ -130,7 +131,7 @@ impl Session {
         let reading = self.files.with_text(file, text).resolve();
         let changed = build_world(&reading, world.rules, world.cluster.complete);
         let subject = Subject::find(&changed.cluster, |id, kind| (id, kind) == (subject.id, subject.kind))?;
-        Some((examine(&changed, &subject), reading.notes))
+        Some((examine(&changed, &subject), reading.notes_for(world.cluster.complete)))
     }
 }
 

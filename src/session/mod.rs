@@ -6,6 +6,7 @@ mod corrections;
 mod edit;
 mod files;
 mod fixes;
+mod refused;
 mod sharing;
 mod simulation;
 

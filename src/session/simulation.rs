@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::refused::mistakes_of_idle_workloads;
 use super::{Question, Session, version};
 use crate::explain::forecast::{
     Forecast, Forecaster, Prospect, Roster, {self},
@@ -42,6 +43,8 @@ impl Session {
         let world = World::new(cluster, Rules::of(version(&reading, question)));
         let (read, nodes) = (clock(), &reading.cluster.nodes);
         let mut report = Simulation::about(&reading, &world.rules, self.files.names());
+        report.notes = reading.notes_for(question.complete || !self.files.intent.release.is_empty());
+        report.notes.extend(mistakes_of_idle_workloads(&reading.cluster));
         if nodes.is_empty() || reading.has_empty_file {
             return Ok(report.unreadable(reading.has_empty_file));
         }
@@ -64,8 +67,8 @@ impl Session {
             ));
         }
         let forecast = forecaster.forecast(&operation, 1, limits::DETAILED_SUBJECTS);
-        report.workloads = self.outlooks(&roster, &forecast, &reading.notes, kubectl);
-        let refusals = reading
+        report.workloads = self.outlooks(&roster, &forecast, &report.notes, kubectl);
+        let refusals = report
             .notes
             .iter()
             .filter(|note| note.is_refused && (is_dump || self.files.intent.release.contains(&note.at.file)));

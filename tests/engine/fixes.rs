@@ -66,12 +66,7 @@ fn tolerating_a_protective_taint_is_never_the_first_advice() {
 
 #[test]
 fn workloads_are_placed_one_after_another() {
-    let workload = |kind: &str, name: &str, extra: &str| {
-        let group = if kind == "Job" { "batch" } else { "apps" };
-        format!(
-            "---\napiVersion: {group}/v1\nkind: {kind}\nmetadata: {{name: {name}}}\nspec:\n{extra}  template:\n    spec:\n      containers: [{{name: c, resources: {{requests: {{cpu: 500m}}}}}}]\n"
-        )
-    };
+    let workload = |kind: &str, name: &str, extra: &str| named_workload(kind, name, extra, "500m");
     let text = [
         NODE.into(),
         workload("Deployment", "api", "  replicas: 2\n"),
@@ -92,16 +87,25 @@ fn workloads_are_placed_one_after_another() {
     );
 }
 
+fn named_workload(kind: &str, name: &str, fields: &str, cpu: &str) -> String {
+    let (group, selector, restart) = match kind {
+        "Job" => ("batch", String::new(), "Never"),
+        _ => ("apps", format!("  selector: {{matchLabels: {{app: {name}}}}}\n"), "Always"),
+    };
+    format!(
+        "---\napiVersion: {group}/v1\nkind: {kind}\nmetadata: {{name: {name}}}\nspec:\n{fields}{selector}  template:
+    metadata: {{labels: {{app: {name}}}}}\n    spec:\n      restartPolicy: {restart}
+      containers: [{{name: c, image: c, resources: {{requests: {{cpu: {cpu}}}}}}}]\n"
+    )
+}
+
 fn workload(kind: &str, fields: &str, cpu: u32) -> String {
-    let template =
-        format!("  template:\n    spec:\n      containers: [{{name: c, resources: {{requests: {{cpu: {cpu}}}}}}}]\n");
-    let group = if kind == "Job" { "batch" } else { "apps" };
-    format!("{NODE}---\napiVersion: {group}/v1\nkind: {kind}\nmetadata: {{name: api}}\nspec:\n{fields}{template}")
+    NODE.to_owned() + &named_workload(kind, "api", fields, &cpu.to_string())
 }
 
 #[test]
 fn a_changed_template_needs_room_beside_the_pods_that_it_replaces() {
-    let running = "---\napiVersion: v1\nkind: Pod\nmetadata: {name: api-5d8f-x}\nspec:\n  nodeName: node-a\n  containers: [{name: c, resources: {requests: {cpu: 1}}}]\n";
+    let running = "---\napiVersion: v1\nkind: Pod\nmetadata: {name: api-5d8f-x, labels: {app: api}}\nspec:\n  nodeName: node-a\n  containers: [{name: c, resources: {requests: {cpu: 1}}}]\n";
     let verdict = |cpu| first(&(workload("Deployment", "  replicas: 2\n", cpu) + running), &whole()).verdict;
     assert_eq!([1, 2, 30].map(verdict), ["has room for both replicas", "does not fit", "does not fit"]);
 }

@@ -45,7 +45,6 @@ fn mistakes_are_named_with_their_line_and_the_likely_intent() {
         (pod_and_node("", "  resources: {requests: {cpu: 1}}\n"), 9, "for the whole pod"),
         (DEPLOYMENT.replace("apps/v1", "extensions/v1beta1"), 1, "is `apps/v1`"),
         (DEPLOYMENT.replace("matchLabels: {app: web}", "matchLabels: {tier: api}"), 5, "must match the labels"),
-        (DEPLOYMENT.replace("  selector: {matchLabels: {app: web}}\n", ""), 4, "needs a `selector`"),
         (pod_and_node("", "    resources: {requests: {memory: 2GB}}\n"), 9, "Did you mean `2Gi`?"),
         (pod_and_node("  tolerations:\n    key: gpu\n", ""), 6, "should be a list"),
         (pod_and_node("  tolerations:\n    - key: gpu\n    operator: Exists\n", ""), 8, "right, level with `key`"),
@@ -104,7 +103,7 @@ fn a_broken_document_costs_a_note_and_the_rest_loads() {
 fn anchors_merges_and_unquoted_numbers_are_read() {
     let text = pod_and_node(
         "",
-        "    resources:\n      limits: &size {cpu: 1.5}\n  - name: second\n    resources:\n      requests:\n        <<: *size\n        memory: 1e6\n",
+        "    resources:\n      limits: &size {cpu: 1.5}\n  - name: second\n    image: web\n    resources:\n      requests:\n        <<: *size\n        memory: 1e6\n",
     );
     assert!(first(&text, &whole()).findings[0].text.starts_with("It requests 3 cores of `cpu`"));
 }

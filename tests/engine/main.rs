@@ -8,6 +8,7 @@ mod fixes;
 mod input;
 mod layers;
 mod lessons;
+mod manifests;
 mod privacy;
 mod properties;
 mod releases;

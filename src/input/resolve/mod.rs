@@ -28,7 +28,8 @@ pub fn resolve(sightings: Sightings, intent: &Intent) -> Reading {
     present::drop_history(&mut cluster, &listings);
     present::mark_pods_on_dead_nodes(&mut cluster);
     pieces::attach(&mut cluster, mentioned_pod, &notes, &mut guesses);
+    let omissions = notes.take_omissions();
     let (notes, unread) = notes.finish();
     cluster.unread.extend(unread);
-    Reading { cluster, notes, regions, unneeded, guesses, has_empty_file: false, invocations }
+    Reading { cluster, notes, omissions, regions, unneeded, guesses, has_empty_file: false, invocations }
 }

@@ -35,6 +35,7 @@ struct Blocks {
     list: List,
     /// The kind that the file's name gives to objects without one.
     implied: Option<Name>,
+    is_trimmed: bool,
 }
 
 impl Reader {
@@ -57,13 +58,16 @@ impl Reader {
     /// Also returns where the text ended.
     pub fn finish(mut self) -> (Sightings, Place) {
         self.segmenter.push("", true, &mut |block, at| self.blocks.take(block, at));
+        if self.blocks.is_trimmed {
+            self.blocks.into.notes.take_omissions();
+        }
         (self.blocks.into, self.segmenter.place())
     }
 }
 
 impl Blocks {
     fn take(&mut self, block: Block, at: Place) {
-        let Self { into, scanner, list, implied } = self;
+        let Self { into, scanner, list, implied, .. } = self;
         if let Block::Text(text) | Block::Item { text, .. } = block {
             uncollected::note(text, at, into);
             into.events_are_history |= memchr::memmem::find(text.as_bytes(), EDITED_MARK.as_bytes()).is_some();
@@ -84,6 +88,7 @@ impl Blocks {
     }
 
     fn text(&mut self, text: &str, at: Place) {
+        self.is_trimmed |= memchr::memmem::find(text.as_bytes(), TRIMMED_MARK.as_bytes()).is_some();
         let is_empty_list = self.implied.is_some() && matches!(text.trim(), "[]" | "null");
         self.into.has_objects |= is_empty_list;
         if is_empty_list

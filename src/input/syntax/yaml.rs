@@ -110,7 +110,9 @@ impl<'a> Builder<'a> {
         }
         self.values += 1;
         let (value, anchor) = match event {
-            Event::Scalar(text, ScalarStyle::Plain, anchor, _) => {
+            Event::Scalar(text, ScalarStyle::Plain, anchor, tag)
+                if tag.as_ref().is_none_or(|tag| tag.suffix != "str") =>
+            {
                 let at = if text.is_empty() { at } else { at.through(self.place(span.end)) };
                 (Value::plain(text, at), anchor)
             }

@@ -56,7 +56,7 @@ pub fn yaml(value: &Value) -> String {
 }
 
 pub fn documents(objects: &[Value]) -> String {
-    objects.iter().map(yaml).collect::<Vec<_>>().join("---\n")
+    objects.iter().map(yaml).collect::<Vec<_>>().join("---\n") + TRIMMED_MARK + "\n"
 }
 
 /// Without what podfit notes about an object, which is no part of a change.

@@ -140,6 +140,11 @@ pub fn admit(cluster: &Cluster, pod: &Pod) -> Admitted {
     admitted
 }
 
+/// What the API server says of the scheduling fields as they are written, before admission adds to them.
+pub fn validation_errors(pod: &Pod) -> Vec<(String, Place)> {
+    if let Err(Refusal::Invalid(errors)) = validate(pod) { errors } else { Vec::new() }
+}
+
 /// Whether a pod like this live one would be let in again, quotas aside.
 pub fn is_within_bounds(cluster: &Cluster, pod: &Pod) -> bool {
     validate(pod).is_ok() && (!pod.shown.has(Aspect::Requests) || limit_range::validate(cluster, pod).is_ok())

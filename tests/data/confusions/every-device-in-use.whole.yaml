@@ -2,7 +2,7 @@ apiVersion: v1
 kind: Pod
 metadata: {name: train}
 spec:
-  containers: [{name: main, resources: {limits: {nvidia.com/gpu: 1}}}]
+  containers: [{name: main, image: train, resources: {limits: {nvidia.com/gpu: 1}}}]
 ---
 apiVersion: v1
 kind: Pod

@@ -25,4 +25,4 @@ spec:
     spec:
       topologySpreadConstraints:
       - {maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}
-      containers: [{name: main, resources: {requests: {cpu: 2}}}]
+      containers: [{name: main, image: main, resources: {requests: {cpu: 2}}}]

@@ -130,3 +130,4 @@ spec:
       requests:
         cpu: '3'
         memory: 8Gi
+# podfit: these objects have only the fields that scheduling depends on

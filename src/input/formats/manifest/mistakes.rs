@@ -137,10 +137,6 @@ fn in_api_version(object: Field, kind: &str, current: &str) {
 fn in_selector(spec: Field, workload: &Workload) {
     let labels = workload.template.labels();
     match &workload.selector {
-        None if !spec.has("selector") && !labels.pairs.is_empty() => {
-            let text = format!("`spec` needs a `selector`, with `matchLabels` such as {}.", code(labels.pairs[0]));
-            spec.refuse(Harm::Readable, text);
-        }
         // A selector cannot change once it is applied, so a label that differs from it is the one to correct.
         Some(selector) if let Some((own, wanted)) = differing_label(selector, labels) => {
             let field = spec.peek("template").peek("metadata").peek("labels").peek(own.key.as_str());

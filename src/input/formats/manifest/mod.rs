@@ -9,6 +9,7 @@ mod node;
 mod pod;
 mod policy;
 mod storage;
+mod validation;
 mod workload;
 
 use std::rc::Rc;
@@ -65,6 +66,7 @@ pub fn read_object(
     let Sightings { found, notes, unneeded, has_objects, .. } = into;
     let object = Field::root(value, notes);
     let Some(kind) = object.peek("kind").name_if_rendered().or(implied) else {
+        validation::check_without_kind(object, form);
         return fragment::read(object, command, found);
     };
     let kind = intended_kind(object, kind);
@@ -74,6 +76,7 @@ pub fn read_object(
     let is_custom = group.is_some_and(|group| group.contains('.') && !group.ends_with(".k8s.io"));
     let is_known = (!is_custom || group.is_some_and(|group| is_known_custom(group, &kind)))
         && read_kind(object, &kind, form, found);
+    validation::check(object, &kind, form);
     let is_workload = !is_known && custom::read(object, group.unwrap_or_default(), kind, found);
     if !is_known && !(is_custom && fragment::read_custom(object, kind, is_workload, found)) && !is_workload {
         *unneeded.entry(kind).or_default() += 1;
