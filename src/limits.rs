@@ -46,6 +46,8 @@ pub const ORDERS: usize = 500;
 pub const STEPS_OF_ALL_ORDERS: usize = 60_000;
 /// Workloads whose shortfall is explained with checked fixes.
 pub const FIXED_WORKLOADS: usize = 5;
+/// Each search copies the cluster many times, so a large one gets fewer: this many divided by its pods.
+pub const PODS_OF_ALL_FIXES: usize = 20_000;
 /// A pod counts as tried on at least this many nodes, for the work that does not depend on them.
 pub const EFFORT_A_POD: usize = 200;
 /// Waiting pods and workloads that are examined. The replicas of one template count once.

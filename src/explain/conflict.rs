@@ -114,7 +114,8 @@ pub(super) fn conflicts(evaluation: &Evaluation) -> Vec<Conflict> {
         members.sort_by_cached_key(|&column| blame(evaluation, &columns[column]));
         let Some(blocker) = members.pop() else { break };
         open.retain(|&column| column != blocker && !mirrors(&columns[column], &columns[blocker]));
-        found.push(Conflict { blocker, narrowing: members });
+        open.retain(|&column| !(is_cordon(&columns[column]) && is_cordon(&columns[blocker])));
+found.push(Conflict { blocker, narrowing: members });
         // What is wrong with the nodes beyond a volume's reach does not matter while there are some within it.
         if columns[blocker].demand.is_volume_location() && (0..nodes).any(|node| !columns[blocker].unmet(node)) {
             break;
@@ -140,15 +141,15 @@ fn most_telling(evaluation: &Evaluation, open: &[usize]) -> Option<Vec<usize>> {
     smallest(columns, &open.iter().copied().filter(is_lasting).collect::<Vec<_>>(), nodes).or(Some(found))
 }
 
-/// Replicas that keep apart do so from both sides, and a cordon comes with a taint. Each is one cause.
+/// Replicas that keep apart do so from both sides, which is one cause.
 pub fn mirrors(column: &Column, blocker: &Column) -> bool {
-    let is_cordon = |own: &Column| {
-        matches!(own.demand, Demand::Uncordoned)
-            || matches!(own.demand, Demand::Tolerate(taint) if taint.purpose() == Purpose::Cordon)
-    };
-    (is_cordon(column) && is_cordon(blocker)
-        || matches!((&column.demand, &blocker.demand), (Demand::ExistingAntiAffinity, Demand::PodAntiAffinity(_))))
+    matches!((&column.demand, &blocker.demand), (Demand::ExistingAntiAffinity, Demand::PodAntiAffinity(_)))
         && (0..column.answers.len()).all(|node| column.unmet(node) == blocker.unmet(node))
+}
+
+/// A cordon shows twice, as the field and as its taint.
+fn is_cordon(column: &Column) -> bool {
+    matches!(column.demand, Demand::Uncordoned) || matches!(column.demand, Demand::Tolerate(taint) if taint.purpose() == Purpose::Cordon)
 }
 
 fn smallest(columns: &[Column], open: &[usize], nodes: usize) -> Option<Vec<usize>> {

@@ -7,7 +7,7 @@ use super::{Case, Placement, Source, Subject, examine, judge};
 use crate::limits;
 use crate::model::*;
 use crate::scheduler::World;
-use crate::sim::{Control, Order, Run, State};
+use crate::sim::{Control, Mark, Order, Run, State};
 pub use crate::sim::{Entry, Guard, Happening, Roster, Scenario, What};
 
 pub struct Forecast {
@@ -44,6 +44,8 @@ pub enum Setback {
     NeverReplaced,
     NotSimulated,
     JobFails,
+    /// It has pods without a place, and too many others were explained before it.
+    NotExamined,
     /// A rollout that waits for a pod that is stuck for other reasons.
     RolloutWaits,
     DropsToZero,
@@ -82,24 +84,25 @@ impl End {
 /// Tries operations on one cluster, and takes each back.
 pub struct Forecaster {
     pub roster: Rc<Roster>,
-    state: Option<State>,
+    /// As the last run left it, and where that began.
+    state: Option<(State, Mark)>,
 }
 
 impl Forecaster {
     pub fn new(world: World) -> Self {
         let mut state = State::new(&Rc::new(world));
         state.forget_events();
-        Self { roster: Rc::new(Roster::of(&state.world)), state: Some(state) }
+        let start = state.mark();
+        Self { roster: Rc::new(Roster::of(&state.world)), state: Some((state, start)) }
     }
 
     fn with_run<T>(&mut self, scenario: &Scenario, order: usize, look: impl FnOnce(&mut Run) -> T) -> Option<T> {
-        let mut state = self.state.take()?;
-        let start = state.mark();
+        let (mut state, start) = self.state.take()?;
+        state.undo_to(start);
         let order = if order == 0 { Order::First } else { Order::seeded(order as u64) };
         let mut run = Run::through(state, &self.roster, scenario, order);
         let seen = look(&mut run);
-        run.state.undo_to(start);
-        self.state = Some(run.state);
+        self.state = Some((run.state, start));
         Some(seen)
     }
 
@@ -178,6 +181,8 @@ impl Forecast {
                 if !fails.is_no() && cases < explained {
                     prospect.stuck = stuck(run, position, entry, waiting.first().map(|own| own.0.pod));
                     cases += usize::from(prospect.stuck.is_some());
+                } else if !fails.is_no() && is_stuck {
+                    prospect.setbacks.push(Setback::NotExamined);
                 }
             }
         }

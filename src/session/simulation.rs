@@ -56,9 +56,11 @@ impl Session {
         let kubectl = if question.had_context { Kubectl::UNKNOWN_CONTEXT } else { Kubectl("kubectl") };
         let kubectl = reading.invocation(nodes[0].meta.at).map_or(kubectl, Kubectl);
         let trials = asked.each.map(|each| groups(each, nodes)).transpose()?.unwrap_or_default();
+        let (pods, mut to_explain) = (reading.cluster.pods.len().max(1), limits::DETAILED_SUBJECTS);
         for (name, lost) in &trials {
             let own = forecast::Scenario { lost: [&operation.lost[..], lost].concat(), ..operation.clone() };
-            let forecast = forecaster.forecast(&own, trials.len(), 3);
+            let forecast = forecaster.forecast(&own, trials.len(), to_explain.min(3));
+            to_explain -= forecast.prospects.values().filter(|own| own.stuck.is_some()).count();
             let short = forecast.prospects.iter().filter(|(_, own)| !own.fails.is_no());
             report.each.push(Trial::of(
                 name,
@@ -67,7 +69,13 @@ impl Session {
             ));
         }
         let forecast = forecaster.forecast(&operation, 1, limits::DETAILED_SUBJECTS);
-        report.workloads = self.outlooks(&roster, &forecast, &report.notes, kubectl);
+        report.workloads = self.outlooks(
+            &roster,
+            &forecast,
+            &report.notes,
+            kubectl,
+            (limits::PODS_OF_ALL_FIXES / pods).clamp(1, limits::FIXED_WORKLOADS),
+        );
         let refusals = report
             .notes
             .iter()
@@ -77,8 +85,14 @@ impl Session {
         Ok(report)
     }
 
-    fn outlooks(&self, roster: &Roster, forecast: &Forecast, notes: &[Note], kubectl: Kubectl) -> Vec<Outlook> {
-        let mut to_fix = limits::FIXED_WORKLOADS;
+    fn outlooks(
+        &self,
+        roster: &Roster,
+        forecast: &Forecast,
+        notes: &[Note],
+        kubectl: Kubectl,
+        mut to_fix: usize,
+    ) -> Vec<Outlook> {
         let outlook = |(position, entry)| {
             let untouched = Prospect::untouched(entry);
             let prospect = forecast.prospects.get(&position);

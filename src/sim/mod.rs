@@ -20,5 +20,5 @@ pub use order::Order;
 pub use roster::{Control, Entry, Roster};
 pub use run::{Fate, Run};
 pub use scenario::Scenario;
-pub use state::State;
+pub use state::{Mark, State};
 pub use timeline::{Happening, What};

@@ -332,7 +332,11 @@ impl Run {
         let waiting: Vec<_> = set.members.iter().filter(|member| parked.contains_key(&member.pod)).collect();
         let first = waiting.iter().min_by_key(|member| !member.is_current).and_then(|member| member.written.clone());
         let pod = first.or(set.refused.clone())?;
-        waiting.iter().for_each(|member| state.withdraw(member.pod));
+        // Pods that wait take only quota, or a node that was promised to them. Taking them out copies the world.
+        let takes_room = |member: &&&Member| {
+            self.state.world.host(member.pod).is_some() || !self.state.world.cluster.policies.quotas.is_empty()
+        };
+        waiting.iter().filter(takes_room).for_each(|member| state.withdraw(member.pod));
         Some((state.world, pod))
     }
 }

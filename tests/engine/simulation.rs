@@ -166,7 +166,11 @@ fn any_change_to_a_template_starts_a_rollout_and_an_omitted_count_stays() {
 #[test]
 fn a_release_meets_what_the_live_workload_will_not_let_change() {
     let running = node("a", "east") + &pod("web-5d8f-x", "a", "ReplicaSet/web-5d8f", "");
-    let after = |live: &str, release: &str| simulate(&(running.clone() + &deployment(", uid: d", live, "info")), release, Operation::default()).workloads.remove(0);
+    let after = |live: &str, release: &str| {
+        simulate(&(running.clone() + &deployment(", uid: d", live, "info")), release, Operation::default())
+            .workloads
+            .remove(0)
+    };
     let paused = after("paused: true, ", &deployment("", "", "debug"));
     assert_eq!((paused.status, paused.updated), (Status::Fine, [0, 0]));
     assert_eq!(gist(&after("", &deployment("", "", "info").replace("app: web", "app: shop"))).2, ["manifest-refused"]);
@@ -175,13 +179,15 @@ fn a_release_meets_what_the_live_workload_will_not_let_change() {
 #[test]
 fn a_template_that_names_a_node_needs_that_node_and_room_on_it() {
     let after = |node: &str| {
-        let release = deployment("", "replicas: 3, ", "info").replace("{containers", &format!("{{nodeName: {node}, containers"));
+        let release =
+            deployment("", "replicas: 3, ", "info").replace("{containers", &format!("{{nodeName: {node}, containers"));
         simulate(&two_nodes(""), &release, Operation::default()).workloads[0].ready
     };
     assert_eq!(["a", "c"].map(after), [[2, 2], [0, 0]]);
 }
 
-#[test] fn a_pod_that_was_pending_before_fails_no_release() {
+#[test]
+fn a_pod_that_was_pending_before_fails_no_release() {
     let pending = pod("huge", "a", "", "")
         .replace("nodeName: a, ", "")
         .replace("cpu: 1", "cpu: 9")

@@ -84,7 +84,7 @@ impl Simulation {
             .iter()
             .map(|own| (String::new(), own))
             .chain(of_trials)
-            .filter(|own| !own.1.findings.is_empty());
+            .filter(|own| own.1.findings.iter().any(|finding| finding.code != "not-examined"));
         let mut all: Vec<_> =
             all.map(|(lead, own)| (format!("{lead}{} {}", code(&own.subject), own.verdict), own)).collect();
         let omitted = all.split_off(all.len().min(MOST_DETAILS)).len();

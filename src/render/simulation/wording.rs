@@ -140,6 +140,7 @@ Setback::Guarded(Guard::Overlap(one, other), pod) => (
             own,
         ),
         Setback::JobFails => ("job-fails", "Each pod that it loses counts against its `backoffLimit`, so the Job fails. A `podFailurePolicy` can exempt disruptions.".into(), own),
+Setback::NotExamined => ("not-examined", "Some of its pods find no place. The search for causes stopped at its limit before it.".into(), own),
 Setback::RolloutWaits => {
             ("rollout-stuck", "The rollout replaces no further pod while one of the others is not ready.".into(), own)
         }

@@ -2,7 +2,9 @@
 
 use super::metadata::{check_labels, check_labels_and_annotations, check_selector};
 use super::names::Syntax;
-use super::pod::{self, Setting};
+use super::pod::{
+    Setting, {self},
+};
 use super::yaml_value::YamlValue;
 use super::{job, volumes};
 use crate::input::fields::field::Field;
