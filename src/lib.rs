@@ -19,7 +19,7 @@ mod sim;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::explain::{Outcome, WhatIf};
-    pub use crate::limits::{EDITOR_BYTES, LONG_LINK};
+    pub use crate::limits::{ADDED_NODES, EDITOR_BYTES, LONG_LINK};
     pub use crate::model::{Note, Place, Quantity, Severity};
     pub use crate::protocol::*;
     pub use crate::quote::printable;

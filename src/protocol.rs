@@ -2,13 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::render::{Matrix, Report};
-use crate::session::{Goal, Judgement, LinkOptions, Opened, Question, Shared};
+use crate::render::{Matrix, Report, Simulation};
+use crate::session::{Goal, Judgement, LinkOptions, NodeMap, Opened, Question, Shared};
 
 /// A worker keeps only its files between requests, so each request brings the text that it is about.
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     Explain {
+        text: String,
+        question: Question,
+    },
+    Simulate {
+        text: String,
+        question: Question,
+    },
+    MapNodes {
         text: String,
         question: Question,
     },
@@ -48,6 +56,9 @@ pub enum Request {
 #[derive(Serialize, Deserialize)]
 pub enum Response {
     Report(Box<Report>),
+    /// Fails if the operation names nodes that the input does not have.
+    Simulation(Result<Box<Simulation>, String>),
+    NodeMap(NodeMap),
     /// `None` when there is none, or it is not for the editor.
     Text(Option<String>),
     Nodes(Matrix),

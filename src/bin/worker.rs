@@ -38,6 +38,8 @@ pub fn handle(request: &str, file: Option<File>) -> String {
 
 fn respond(session: &mut Session, request: Request, file: Option<File>) -> Result<Response, String> {
     if let Request::Explain { text, .. }
+    | Request::Simulate { text, .. }
+    | Request::MapNodes { text, .. }
     | Request::Fix { text, .. }
     | Request::Export { text, .. }
     | Request::FindNodes { text, .. }
@@ -48,6 +50,8 @@ fn respond(session: &mut Session, request: Request, file: Option<File>) -> Resul
     let file = file.ok_or("The request came without its file.");
     Ok(match request {
         Request::Explain { question, .. } => Response::Report(Box::new(session.explain_for_page(&question, &now))),
+        Request::Simulate { question, .. } => Response::Simulation(session.simulate(&question, &now).map(Box::new)),
+        Request::MapNodes { question, .. } => Response::NodeMap(session.node_map(&question)),
         Request::Fix { question, position, .. } => Response::Text(session.fixed_text(&question, position)),
         Request::Export { question, .. } => Response::Text(Some(session.export(&question))),
         Request::FindNodes { question, needle, .. } => Response::Nodes(session.find_nodes(&question, &needle)),

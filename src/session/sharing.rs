@@ -1,12 +1,12 @@
-//! Makes a link, and checks that it opens to the same diagnosis.
+//! Makes a link, and checks that it opens to the same diagnosis or simulation.
 
 use serde::{Deserialize, Serialize};
 
 use super::answer::other_causes;
-use super::{Question, Session};
+use super::{Operation, Question, Session};
 use crate::explain::{Case, WhatIf, examine};
 use crate::model::Cluster;
-use crate::render::{Diagnosis, manifest, refused_line};
+use crate::render::{Diagnosis, Outlook, Simulation, Status, manifest, refused_line};
 use crate::{limits, share};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,7 +19,7 @@ pub struct Shared {
     pub reply: String,
     pub text: String,
     pub json: String,
-    /// The link gives the same outcome, node verdicts and finding codes as the input.
+    /// The link gives the same outcome, node verdicts and finding codes as the input, or the same ranges.
     pub faithful: bool,
     /// The diagnosis did not survive trimming, so the link holds the scheduling fields of every object.
     pub untrimmed: bool,
@@ -58,6 +58,19 @@ fn fingerprint(case: &Case) -> impl PartialEq + use<> {
     )
 }
 
+/// The same for a simulation.
+fn ranges(report: &Simulation) -> impl PartialEq + use<> {
+    let of = |workloads: &[Outlook]| {
+        let mut all: Vec<_> =
+            workloads.iter().map(|own| (own.status as u8, own.wanted, own.ready, own.updated, own.left)).collect();
+        all.sort_unstable();
+        all
+    };
+    let mut each: Vec<_> = report.each.iter().map(|trial| of(&trial.workloads)).collect();
+    each.sort_unstable();
+    (report.status, of(&report.workloads), each)
+}
+
 /// How to make a link.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct LinkOptions {
@@ -78,16 +91,22 @@ struct Trial {
     faithful: bool,
 }
 
+/// The link, and what it opens to.
+fn write_link(mut clusters: Vec<Cluster>, question: &Question, options: &LinkOptions) -> Option<(String, Opened)> {
+    share::redact(&mut clusters);
+    let mut objects = share::unite(clusters.iter().map(manifest::all).collect());
+    let mut asked = serde_json::to_value(question).ok()?;
+    if options.anonymise {
+        share::anonymise(&mut objects, &mut asked);
+    }
+    let link = format!("{}{}", options.base.split('#').next().unwrap_or_default(), share::encode(&objects, asked));
+    let opened = open_link(&link)?.ok()?;
+    Some((link, opened))
+}
+
 impl Trial {
-    fn new(mut clusters: Vec<Cluster>, question: &Question, options: &LinkOptions, case: &Case) -> Option<Self> {
-        share::redact(&mut clusters);
-        let mut objects = share::unite(clusters.iter().map(manifest::all).collect());
-        let mut asked = serde_json::to_value(question).ok()?;
-        if options.anonymise {
-            share::anonymise(&mut objects, &mut asked);
-        }
-        let link = format!("{}{}", options.base.split('#').next().unwrap_or_default(), share::encode(&objects, asked));
-        let opened = open_link(&link)?.ok()?;
+    fn new(clusters: Vec<Cluster>, question: &Question, options: &LinkOptions, case: &Case) -> Option<Self> {
+        let (link, opened) = write_link(clusters, question, options)?;
         let mut session = Session::from_text(&opened.text);
         let faithful =
             session.focus_case(&opened.question).is_some_and(|again| fingerprint(&again.1) == fingerprint(case));
@@ -108,8 +127,47 @@ impl Session {
         all
     }
 
+    fn share_simulation(
+        &mut self,
+        question: &Question,
+        operation: &Operation,
+        options: &LinkOptions,
+    ) -> Option<Shared> {
+        let own = self.simulate(question, &|| 0.0).ok().filter(|own| own.status != Status::Unreadable)?;
+        let reading = self.reading();
+        let question = Question {
+            version: Some(super::version(&reading, question).to_string()),
+            complete: true,
+            had_context: question.had_context || reading.invocation(reading.cluster.nodes.first()?.meta.at).is_some(),
+            operation: Some(operation.clone()),
+            ..Question::default()
+        };
+        let models = operation.add_nodes.iter().map(|spec| spec.rsplit_once(':').map_or(spec.as_str(), |own| own.0));
+        let named = operation.drain.iter().chain(&operation.lose).map(String::as_str).chain(models);
+        let (link, opened) = write_link(vec![share::for_simulation(&reading.cluster, named)], &question, options)?;
+        let again = Session::from_text(&opened.text).simulate(&opened.question, &|| 0.0).ok()?;
+        let report = Simulation { timings: None, ..again };
+        let mut markdown = report.to_markdown();
+        if link.len() <= limits::LONG_LINK {
+            markdown += &format!("\n[Open this simulation]({link})\n");
+        }
+        Some(Shared {
+            reply: markdown.clone(),
+            markdown,
+            text: report.to_text(false),
+            json: serde_json::to_string_pretty(&report).ok()?,
+            link,
+            contents: opened.text,
+            faithful: ranges(&report) == ranges(&own),
+            untrimmed: false,
+        })
+    }
+
     /// `None` if there is nothing to share.
     pub fn share(&mut self, question: &Question, options: &LinkOptions) -> Option<Shared> {
+        if let Some(operation) = &question.operation {
+            return self.share_simulation(question, operation, options);
+        }
         let (world, reading, (_, case)) = (self.world(question), self.reading(), self.focus_case(question)?);
         let (_, unchanged) = self.focus_case(&Question { what_if: Vec::new(), ..question.clone() })?;
         let (others, extent) = other_causes(&world, unchanged.subject);

@@ -151,6 +151,29 @@ impl Pseudonyms {
         }
     }
 
+    /// A node's name, or a selector whose keys stay as those of labels do.
+    fn nodes(&mut self, words: &str, node_names: &FxHashSet<String>) -> String {
+        if node_names.contains(words) {
+            return self.name(words);
+        }
+        let term = |term: &str| match term.rsplit_once('=') {
+            Some((key, value)) => format!("{key}={}", self.name(value.trim())),
+            None => term.into(),
+        };
+        words.split(',').map(term).collect::<Vec<_>>().join(",")
+    }
+
+    fn operation(&mut self, operation: &mut Value, node_names: &FxHashSet<String>) {
+        for (field, list) in operation.as_object_mut().into_iter().flatten() {
+            for entry in list.as_array_mut().into_iter().flatten() {
+                let words = entry.as_str().unwrap_or_default();
+                let (nodes, count) =
+                    words.split_at(words.rfind(':').filter(|_| field == "add_nodes").unwrap_or(words.len()));
+                *entry = (self.nodes(nodes, node_names) + count).into();
+            }
+        }
+    }
+
     /// A word of a message is a name if the message is still the same one with another word in its place.
     fn message(&mut self, text: &str) -> String {
         let recognised =
@@ -179,12 +202,15 @@ impl Pseudonyms {
 /// `question` holds names too.
 pub fn anonymise(objects: &mut [Value], question: &mut Value) {
     let mut pseudonyms = Pseudonyms::default();
+    let nodes = objects.iter().filter(|object| object["kind"] == "Node");
+    let node_names = nodes.filter_map(|node| node["metadata"]["name"].as_str()).map(String::from).collect();
     for object in objects.iter_mut().filter(|object| !PUBLIC_KINDS.iter().any(|kind| object["kind"] == *kind)) {
         pseudonyms.walk(object, false);
     }
     for message in objects.iter_mut().filter_map(|object| object.get_mut("message")) {
         *message = pseudonyms.message(message.as_str().unwrap_or_default()).into();
     }
+    question.get_mut("operation").into_iter().for_each(|operation| pseudonyms.operation(operation, &node_names));
     question.get_mut("pod").into_iter().for_each(|pod| pseudonyms.walk(pod, true));
     for change in
         question.get_mut("what_if").and_then(Value::as_array_mut).into_iter().flatten().filter_map(Value::as_object_mut)

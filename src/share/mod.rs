@@ -6,6 +6,7 @@ mod labels;
 mod redact;
 mod trim;
 mod unite;
+mod whole;
 
 pub use anonymise::anonymise;
 pub use format::{decode, encode, find};
@@ -13,3 +14,4 @@ pub use labels::without_unused_labels;
 pub use redact::redact;
 pub use trim::trim;
 pub use unite::unite;
+pub use whole::for_simulation;

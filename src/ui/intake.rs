@@ -67,9 +67,7 @@ pub fn open(documents: Documents, shown: Document, files: Vec<File>) {
                 Ok(Some(text)) if is_link(&text) => saved = Some(saved_file_route(&text)),
                 Ok(Some(text)) if append(own, &text) => has_text = true,
                 Ok(_) => large.push(file),
-                Err(reason) => {
-                    refusals.push(format!("{} was not opened: {}.", file.name(), reason.trim_end_matches('.')))
-                }
+                Err(reason) => refusals.push(refusal(&file, &reason)),
             }
         }
         let is_own_changed = has_text || !large.is_empty();
@@ -80,6 +78,29 @@ pub fn open(documents: Documents, shown: Document, files: Vec<File>) {
         }
         saved.iter().for_each(|fragment| route::go(fragment));
     });
+}
+
+/// Unlike other files, a release joins the document on the screen. Returns whether any of it did.
+pub async fn add_release(doc: Document, files: Vec<File>) -> bool {
+    doc.problem.set(None);
+    let mut is_added = false;
+    for file in files {
+        match decode(&file).await {
+            Ok(Some(text)) if is_link(&text) => doc.tell(&format!("{} is a saved link, not a manifest.", file.name())),
+            Ok(Some(text)) if append(doc, &text) => is_added = true,
+            Ok(_) if doc.is_own() => {
+                doc.add_files(vec![file]);
+                is_added = true;
+            }
+            Ok(_) => doc.tell(&format!("{} was not opened: it does not fit in the editor.", file.name())),
+            Err(reason) => doc.tell(&refusal(&file, &reason)),
+        }
+    }
+    is_added
+}
+
+fn refusal(file: &File, reason: &str) -> String {
+    format!("{} was not opened: {}.", file.name(), reason.trim_end_matches('.'))
 }
 
 /// `None` for a file that is not for the editor.

@@ -3,7 +3,7 @@
 use leptos::html::Dialog;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use podfit::internal::{Diagnosis, LONG_LINK, LinkOptions, Question, Request, Response, Shared};
+use podfit::internal::{Diagnosis, LONG_LINK, LinkOptions, Question, Request, Response, Shared, Status};
 
 use crate::document::Document;
 use crate::widgets::{copy_button, download, fold, live, prose};
@@ -12,6 +12,11 @@ pub fn share_button(doc: Document) -> AnyView {
     let dialog = NodeRef::<Dialog>::new();
     let (anonymise, every_cause) = (RwSignal::new(false), RwSignal::new(false));
     let (route, shared) = (RwSignal::new(String::from("#/s/")), RwSignal::new(None::<Option<Shared>>));
+    let noun = move || if doc.is_simulating() { "simulation" } else { "diagnosis" };
+    let has_answer = move || match doc.is_simulating() {
+        true => matches!(&*doc.simulation.read(), Some(Ok(report)) if report.status != Status::Unreadable),
+        false => doc.diagnosis.read().is_some(),
+    };
     let tried = move || {
         let subject = doc.diagnosis.read().as_ref().map(|diagnosis| diagnosis.subject.clone());
         let covered = doc.fresh_fixes().into_iter().filter(|own| every_cause.get() || own.subject == subject);
@@ -23,7 +28,8 @@ pub fn share_button(doc: Document) -> AnyView {
         let was_stuck = |one: &Diagnosis| {
             one.outcome.is_blocked() || fixed.iter().any(|applied| applied.subject.as_ref() == Some(&one.subject))
         };
-        report.iter().flat_map(|report| &report.diagnoses).any(|one| was_stuck(one) && Some(one.group) != own)
+        !doc.is_simulating()
+            && report.iter().flat_map(|report| &report.diagnoses).any(|one| was_stuck(one) && Some(one.group) != own)
     });
     let latest = StoredValue::new(0);
     // What was made with other settings goes at once, and a late answer to them never shows: it may hold real names.
@@ -32,7 +38,7 @@ pub fn share_button(doc: Document) -> AnyView {
         *latest.write_value() += 1;
         let this = latest.get_value();
         let request = Request::Share {
-            text: doc.text_before_fixes(),
+            text: if untrack(|| doc.is_simulating()) { doc.text.get_untracked() } else { doc.text_before_fixes() },
             question: Question { tried: untrack(tried), ..doc.pinned_question() },
             options: LinkOptions {
                 base: crate::route::base(),
@@ -49,6 +55,9 @@ pub fn share_button(doc: Document) -> AnyView {
         });
     };
     let open = move |_| {
+        if untrack(|| doc.is_simulating() && *route.read() == "#/exercise/") {
+            route.set("#/s/".into());
+        }
         dialog.get().iter().for_each(|dialog| _ = dialog.show_modal());
         prepare();
     };
@@ -60,6 +69,11 @@ pub fn share_button(doc: Document) -> AnyView {
         view! { <label class="switch"><input type="checkbox" prop:checked=setting on:change=toggle />{label}</label> }
     };
     let scope = move || {
+        if doc.is_simulating() {
+            return Some(prose(
+                "The link covers the whole cluster, since any pod may move. It leaves out images, and labels that nothing selects.",
+            ));
+        }
         let diagnosis = doc.diagnosis.get().filter(|diagnosis| !diagnosis.subject.is_empty())?;
         let rest = match (has_other_causes.get(), every_cause.get()) {
             (false, _) => ".",
@@ -72,7 +86,7 @@ pub fn share_button(doc: Document) -> AnyView {
         )))
     };
     let about_fixes = move || {
-        let tried = tried();
+        let tried = (!doc.is_simulating()).then(tried)?;
         let named = match (tried.is_empty(), anonymise.get()) {
             (true, _) if doc.fresh_fixes().is_empty() => return None,
             (true, _) => String::new(),
@@ -83,20 +97,20 @@ pub fn share_button(doc: Document) -> AnyView {
     };
     let body = move || match shared.get() {
         None => view! { <p class="muted" role="status">"Making the link…"</p> }.into_any(),
-        Some(None) => view! { <p role="alert">"This diagnosis is too large to share."</p> }.into_any(),
-        Some(Some(shared)) => details(shared, &route.get()),
+        Some(None) => view! { <p role="alert">{format!("This {} is too large to share.", noun())}</p> }.into_any(),
+        Some(Some(shared)) => details(shared, &route.get(), noun()),
     };
     view! {
-        <button disabled=move || doc.diagnosis.read().is_none() on:click=open>"Share"</button>
+        <button disabled=move || !has_answer() on:click=open>"Share"</button>
         <dialog node_ref=dialog aria-labelledby="share-title">
             <div class="row spread nowrap">
-                <h2 id="share-title">"Share this diagnosis"</h2>
+                <h2 id="share-title">{move || format!("Share this {}", noun())}</h2>
                 <button class="quiet" on:click=move |_| dialog.get().iter().for_each(|dialog| dialog.close())>"Close"</button>
             </div>
             <div class="row">
-                <select aria-label="Share as" on:change=move |event| route.set(event_target_value(&event))>
-                    <option value="#/s/">"As a diagnosis"</option>
-                    <option value="#/exercise/">"As an exercise, with the answer hidden"</option>
+                <select aria-label="Share as" prop:value=route on:change=move |event| route.set(event_target_value(&event))>
+                    <option value="#/s/">{move || format!("As a {}", noun())}</option>
+                    <option value="#/exercise/" disabled=move || doc.is_simulating()>"As an exercise, with the answer hidden"</option>
                     <option value="#/embed/s/">"For an iframe"</option>
                 </select>
                 {switch("Replace names and label values", anonymise)}
@@ -112,7 +126,7 @@ pub fn share_button(doc: Document) -> AnyView {
     .into_any()
 }
 
-fn details(shared: Shared, route: &str) -> AnyView {
+fn details(shared: Shared, route: &str, noun: &'static str) -> AnyView {
     let is_cut = shared.markdown.contains('…');
     let Shared { link, contents, markdown, text, json, faithful, untrimmed, .. } = shared;
     let link = link.replacen("#/s/", route, 1);
@@ -127,13 +141,13 @@ fn details(shared: Shared, route: &str) -> AnyView {
         <p class="muted">{format!("{} characters. ", link.len())}"Everything is in the link itself, after the #, so no server sees it."</p>
         {is_long.then(|| view! { <p class="notice" role="alert">"Trackers and chat tools may cut a link this long. Save it as a file instead, which opens by dropping it on this page."</p> })}
         {untrimmed.then(|| view! { <p class="notice" role="alert">"To give the same diagnosis, this link holds the scheduling fields of every object in the input."</p> })}
-        {(!faithful).then(|| view! { <p class="notice" role="alert">"The link's diagnosis differs from this one, because it depends on something that links leave out. Open it before you send it."</p> })}
+        {(!faithful).then(|| view! { <p class="notice" role="alert">"The link's "{noun}" differs from this one, because it depends on something that links leave out. Open it before you send it."</p> })}
         {is_cut.then(|| view! { <p class="notice">"An error message is cut short at “…”, since free text could hold secrets."</p> })}
         <div class="row">
             {copy_button("Copy as Markdown", "", move || markdown.clone())}
             {copy_button("Copy as text", "", move || text.clone())}
             {copy_button("Copy as JSON", "", move || json.clone())}
-            <button on:click=move |_| _ = download("diagnosis.podfit", &saved)>"Save as a file"</button>
+            <button on:click=move |_| _ = download(&format!("{noun}.podfit"), &saved)>"Save as a file"</button>
         </div>
         <p class="muted">"It holds only scheduling fields: no environment values, commands, Secret or ConfigMap data, other annotations or prose. Names stay, even a node name made from an address, unless you replace them."</p>
         {fold("Exactly what it contains", move || view! { <pre class="contents" tabindex="0">{contents.clone()}</pre> }.into_any())}

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use podfit::internal::{Verdict, terms};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
-use web_sys::{Blob, HtmlAnchorElement, Url};
+use web_sys::{Blob, File, HtmlAnchorElement, HtmlInputElement, Url};
 
 /// A name this short fits on a line of a phone, so it need not break at a hyphen.
 const LONGEST_UNBROKEN: usize = 31;
@@ -112,6 +112,15 @@ pub fn fold(title: &'static str, content: impl Fn() -> AnyView + Send + Sync + '
     let toggled =
         move |event: leptos::ev::Event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"));
     view! { <details class="fold" on:toggle=toggled><summary>{title}</summary>{live(move || is_open.get().then(|| untrack(&content)))}</details> }.into_any()
+}
+
+/// Empties the input, so that the same file can be chosen again.
+pub fn chosen_files(event: &leptos::ev::Event) -> Vec<File> {
+    let input: HtmlInputElement = event_target(event);
+    let files =
+        input.files().map_or_else(Vec::new, |list| (0..list.length()).filter_map(|nth| list.get(nth)).collect());
+    input.set_value("");
+    files
 }
 
 pub fn download(file_name: &str, text: &str) -> Option<()> {

@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 
-use super::fixes::diff;
+use super::fixes::{diff, how_to_make};
 use crate::document::{Applied, Document};
-use crate::widgets::{command, copy_button, live, prose};
+use crate::widgets::{copy_button, live, prose};
 
 /// In bytes. A longer input is a dump, not a file of the user's own.
 const LONGEST_MANIFEST: usize = 10_000;
@@ -44,11 +44,5 @@ pub fn applied(doc: Document) -> impl IntoView {
 }
 
 fn steps(fix: &Applied, is_own_text: bool) -> AnyView {
-    let by_hand = |step: &String| view! { <p class="tight">{prose(step)}</p> };
-    (
-        (!is_own_text).then(|| diff(&fix.diff)),
-        fix.command.clone().map(command),
-        fix.by_hand.iter().map(by_hand).collect_view(),
-    )
-        .into_any()
+    ((!is_own_text).then(|| diff(&fix.diff)), how_to_make(&fix.source, &fix.by_hand, &fix.command)).into_any()
 }

@@ -79,6 +79,11 @@ fn next_steps(doc: Document) -> AnyView {
     view! {
         <section class="panel"><h3>"In this input"</h3><ul class="plain tally">{live(read)}</ul></section>
         <section class="panel">
+            <h3>"What if…"</h3>
+            <p class="muted">"See what a drain, an outage or a release would do to each workload."</p>
+            {super::simulation::offer(doc)}
+        </section>
+        <section class="panel">
             <h3>"Would something else fit?"</h3>
             <p class="muted tight">"Add a pod or a workload to the editor, and podfit tries it on this cluster."</p>
         </section>

@@ -36,21 +36,32 @@ fn fix(doc: Document, position: usize, fix: Fix, is_primary: bool) -> AnyView {
             }
         });
     };
+    let label = format!("Apply fix {}", position + 1);
+    card(&fix, view! { <button class:primary=is_primary aria-label=label on:click=apply>"Apply"</button> }.into_any())
+}
+
+pub fn card(fix: &Fix, action: AnyView) -> AnyView {
     view! {
         <li>
             <div class="row spread nowrap">
                 <div><strong>{prose(&fix.title)}</strong><p class="tight" class:good=fix.verified && !fix.partial class:unsure=fix.partial class:muted=!fix.verified>{prose(&fix.result)}</p></div>
-                <button class:primary=is_primary aria-label=format!("Apply fix {}", position + 1) on:click=apply>"Apply"</button>
+                {action}
             </div>
             <p class="muted tight cost">"Cost: "{prose(&fix.cost)}</p>
             <details>
                 <summary>{if fix.command.is_some() { "Show the change and the command" } else { "Show the change" }}</summary>
-                {diff(&fix.diff)}
-                {fix.command.map(command)}
+                {(!fix.diff.is_empty()).then(|| diff(&fix.diff))}
+                {how_to_make(&fix.source, &fix.by_hand, &fix.command)}
             </details>
         </li>
     }
     .into_any()
+}
+
+/// The source comes first, since what manages an object would undo the command.
+pub fn how_to_make(source: &Option<String>, by_hand: &[String], kubectl: &Option<String>) -> AnyView {
+    let sentence = |text: &String| view! { <p class="tight how">{prose(text)}</p> };
+    (source.iter().chain(by_hand).map(sentence).collect_view(), kubectl.clone().map(command)).into_any()
 }
 
 pub fn diff(diff: &str) -> AnyView {

@@ -10,6 +10,7 @@ mod picker;
 pub mod picture;
 mod sample;
 mod scores;
+mod simulation;
 mod what_if;
 
 use leptos::prelude::*;
@@ -23,7 +24,15 @@ use crate::widgets::{awaiting_copy_button, bullets, command, fold, live, mark, p
 
 pub fn answer_pane(doc: Document) -> AnyView {
     let has_answer = Memo::new(move |_| doc.diagnosis.read().is_some());
-    let content = move || if has_answer.get() { untrack(|| answer(doc)) } else { untrack(|| empty::empty(doc)) };
+    let is_simulating = Memo::new(move |_| doc.is_simulating());
+    let content = move || {
+        let show = match () {
+            () if is_simulating.get() => simulation::simulation,
+            () if has_answer.get() => answer,
+            () => empty::empty,
+        };
+        untrack(|| show(doc))
+    };
     view! {
         <section class="answer" aria-label="Answer" aria-busy=move || doc.is_busy().to_string() tabindex="0">
             {notices::to_reopen(doc)}

@@ -35,7 +35,7 @@ pub fn to_reopen(doc: Document) -> impl IntoView {
 /// The engine's sentence about the whole input.
 pub fn headline(doc: Document) -> impl IntoView {
     let headline = Memo::new(move |_| {
-        let report = doc.report.get().filter(|_| !doc.is_empty())?;
+        let report = doc.report.get().filter(|_| !doc.is_empty() && !doc.is_simulating())?;
         let tone = match report.status {
             // Good news about a part of the input would pass for news about all of it.
             Status::Fine if !doc.to_reopen.read().is_empty() => return None,
@@ -52,13 +52,18 @@ pub fn headline(doc: Document) -> impl IntoView {
         let (tone, text) = headline.get()?;
         let proviso = (tone == Verdict::Fits && is_changed.get())
             .then_some("That is with the changes made here. Your cluster is unchanged.");
-        Some(view! {
-            <div class="headline" class:good-news=tone == Verdict::Fits class:bad-news=tone == Verdict::Rejected role="status">
-                <span aria-hidden="true">{mark(tone)}</span>
-                <div><h2>{prose(&text)}</h2>{proviso.map(|proviso| view! { <p class="tight">{proviso}</p> })}</div>
-            </div>
-        })
+        Some(banner(tone, &text, proviso))
     })
+}
+
+pub fn banner(tone: Verdict, text: &str, proviso: Option<&'static str>) -> AnyView {
+    view! {
+        <div class="headline" class:good-news=tone == Verdict::Fits class:bad-news=tone == Verdict::Rejected role="status">
+            <span aria-hidden="true">{mark(tone)}</span>
+            <div><h2>{prose(text)}</h2>{proviso.map(|proviso| view! { <p class="tight">{proviso}</p> })}</div>
+        </div>
+    }
+    .into_any()
 }
 
 /// Once the text has been edited, no notice of an applied fix accounts for them.

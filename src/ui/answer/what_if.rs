@@ -3,13 +3,10 @@
 use leptos::html::Input;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use podfit::internal::{Request, Response, WhatIf};
+use podfit::internal::{ADDED_NODES, Request, Response, WhatIf};
 
 use crate::document::Document;
 use crate::widgets::{download, live, prose};
-
-/// As many as the engine adds in one change.
-const MOST_ADDED_NODES: usize = 5_000;
 
 fn add(doc: Document, change: WhatIf) {
     doc.pin_subject();
@@ -99,6 +96,7 @@ pub fn panel(doc: Document) -> AnyView {
             {live(move || resources.get().into_iter().map(|(resource, most, step)| slider(doc, resource, most, step)).collect_view())}
             {node_controls(doc)}
             {pod_control(doc)}
+            {super::simulation::offer(doc)}
         </div>
     }
     .into_any()
@@ -132,7 +130,7 @@ fn slider(doc: Document, resource: String, most: i64, step: i64) -> AnyView {
 }
 
 /// Lists `(label, value)` pairs. The choice is held here, since the browser drops it whenever the options change.
-fn select(label: &'static str, options: Memo<Vec<(String, String)>>, chosen: RwSignal<String>) -> AnyView {
+pub fn select(label: &'static str, options: Memo<Vec<(String, String)>>, chosen: RwSignal<String>) -> AnyView {
     let option = move |(label, value): (String, String)| {
         let own = value.clone();
         view! { <option value=value prop:selected=move || *chosen.read() == own>{label}</option> }
@@ -177,7 +175,7 @@ fn node_controls(doc: Document) -> AnyView {
             {select("Node", options, node)}
             <button on:click=cordon>"Cordon or uncordon"</button>
             <span class="row nowrap">
-                <input type="number" aria-label="Number of nodes to add" required min="1" max=MOST_ADDED_NODES value="1" node_ref=count />
+                <input type="number" aria-label="Number of nodes to add" required min="1" max=ADDED_NODES value="1" node_ref=count />
                 <button on:click=copy>"Add nodes like it"</button>
             </span>
         </div>

@@ -52,11 +52,29 @@ impl Document {
 
     async fn answer(self) -> Result<(), Failure> {
         self.read_files().await?;
-        let request = untrack(|| Request::Explain { text: self.text.get(), question: self.effective_question() });
-        if let Response::Report(report) = self.worker().call(&request).await? {
+        let (text, question) = untrack(|| (self.text.get(), self.effective_question()));
+        self.answer_operation(&text, &question).await?;
+        if let Response::Report(report) = self.worker().call(&Request::Explain { text, question }).await? {
             self.revealed.set(Vec::new());
             self.report.set(Some(Arc::from(report)));
         }
         Ok(())
+    }
+
+    async fn answer_operation(self, text: &str, question: &Question) -> Result<(), Failure> {
+        if question.operation.is_none() {
+            self.simulation.set(None);
+            return Ok(());
+        }
+        let response = self.worker().call(&Request::Simulate { text: text.into(), question: question.clone() }).await;
+        // A late answer would stand under the buttons of another operation.
+        if self.question.read_untracked().operation == question.operation {
+            self.simulation.set(match &response {
+                Ok(Response::Simulation(outcome)) => Some(outcome.clone().map(Arc::from)),
+                Err(Failure::Stopped) => None,
+                _ => Some(Err("the engine gave no answer".into())),
+            });
+        }
+        response.map(drop)
     }
 }

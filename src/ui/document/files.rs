@@ -60,7 +60,7 @@ impl Document {
         self.to_reopen.update(|lost| lost.retain(|name| !is_closed(name)));
         self.undo_rewriting_fixes();
         self.question.update(|question| {
-            (question.complete, question.pod) = (false, None);
+            (question.complete, question.pod, question.operation) = (false, None, None);
             question.what_if.clear();
         });
     }
@@ -80,6 +80,7 @@ impl Document {
             self.worker().stop();
             self.files_read.set_value(0);
             self.report.set(None);
+            self.simulation.set(None);
             self.files.set(rest);
         }
     }

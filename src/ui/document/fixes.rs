@@ -15,6 +15,7 @@ const REWRITTEN_MARK: &str =
 pub struct Applied {
     pub title: String,
     pub diff: String,
+    pub source: Option<String>,
     pub command: Option<String>,
     pub by_hand: Vec<String>,
     /// It only edited the user's own lines.
@@ -67,7 +68,7 @@ impl Document {
             self.is_applying.set_value(false);
             return false;
         };
-        let Fix { title, diff, command, by_hand, in_place, .. } = fix;
+        let Fix { title, diff, source, command, by_hand, in_place, .. } = fix;
         // When an edit in place turns out to miss, the engine adds the object after all.
         let in_place =
             in_place && !after.strip_prefix(before.trim_end()).is_some_and(|rest| rest.trim_start().starts_with("---"));
@@ -75,7 +76,7 @@ impl Document {
             after = format!("{}\n{REWRITTEN_MARK}\n", after.trim_end());
         }
         let mut all = untrack(|| self.fresh_fixes());
-        all.push(Applied { title, diff, command, by_hand, in_place, subject, before, after: after.clone() });
+        all.push(Applied { title, diff, source, command, by_hand, in_place, subject, before, after: after.clone() });
         self.pin_subject();
         self.problem.set(None);
         self.applied.set(all);

@@ -12,7 +12,9 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use podfit::internal::{Diagnosis, Evidence, Opened, Place, Question, Report, Request, Response};
+use podfit::internal::{
+    Diagnosis, Evidence, Opened, Operation, Place, Question, Report, Request, Response, Simulation,
+};
 use web_sys::File;
 
 pub use all::Documents;
@@ -48,6 +50,8 @@ pub struct Document {
     pub report: RwSignal<Option<Arc<Report>>>,
     /// The diagnosis that is shown in detail.
     pub diagnosis: Memo<Option<Arc<Diagnosis>>>,
+    /// What the question's operation would do, or why that cannot be said.
+    pub simulation: RwSignal<Option<Result<Arc<Simulation>, String>>>,
     /// Counts the changes to what is asked, and says which of them the report answers.
     revision: RwSignal<u64>,
     answered: RwSignal<u64>,
@@ -80,6 +84,7 @@ impl Document {
             diagnosis: Memo::new(move |_| {
                 report.read().as_ref()?.diagnoses.iter().find(|found| !found.brief).cloned().map(Arc::new)
             }),
+            simulation: RwSignal::default(),
             revision: RwSignal::default(),
             answered: RwSignal::default(),
             is_asking: RwSignal::default(),
@@ -176,6 +181,18 @@ impl Document {
         self.problem.set(None);
         self.replace_text(String::new());
         self.question.set(Question::default());
+    }
+
+    pub fn is_simulating(self) -> bool {
+        self.question.read().operation.is_some()
+    }
+
+    /// `None` goes back to the diagnosis.
+    pub fn simulate(self, operation: Option<Operation>) {
+        if self.question.read_untracked().operation != operation {
+            self.simulation.set(None);
+            self.question.update(|question| question.operation = operation);
+        }
     }
 
     /// A part of the diagnosis, which notifies only when that part changes.

@@ -7,13 +7,13 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{DragEvent, HtmlInputElement};
+use web_sys::DragEvent;
 
 pub use reading::reading_summary;
 
 use crate::content::EXAMPLES;
 use crate::document::{Document, Documents, Source};
-use crate::widgets::live;
+use crate::widgets::{chosen_files, live};
 use crate::{bridge, editor, intake, route};
 
 pub fn input_pane(documents: Documents, doc: Document) -> AnyView {
@@ -41,15 +41,7 @@ pub fn input_pane(documents: Documents, doc: Document) -> AnyView {
         }),
     ];
     on_cleanup(move || listeners.into_iter().for_each(|listener| listener.remove()));
-    let chosen = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        intake::open(
-            documents,
-            doc,
-            input.files().map_or_else(Vec::new, |list| (0..list.length()).filter_map(|nth| list.get(nth)).collect()),
-        );
-        input.set_value("");
-    };
+    let chosen = move |event| intake::open(documents, doc, chosen_files(&event));
     let set_complete = move |event| doc.question.update(|question| question.complete = event_target_checked(&event));
     view! {
         <section class="input" class:dragging=is_dragging aria-label="Input">

@@ -1,0 +1,110 @@
+//! One row for each workload, or for each zone or node that is lost in turn.
+
+use leptos::prelude::*;
+use podfit::internal::{Each, NodeMap, Outlook, Trial};
+
+use super::{losing, tone};
+use crate::answer::{fixes, show_from_top};
+use crate::document::Document;
+use crate::widgets::{live, mark, prose};
+
+const ROWS_AT_A_TIME: usize = 25;
+const NAMED_WORKLOADS: usize = 5;
+
+/// A column of counts, and whether a workload has anything to say in it.
+type Column = (&'static str, fn(&Outlook) -> String, fn(&Outlook) -> bool);
+
+const COLUMNS: [Column; 3] = [
+    ("Ready", ready, |_| true),
+    ("Updated", |own| range(own.updated), |own| own.updated != own.ready),
+    ("Not evicted", |own| range(own.left), |own| own.left[1] > 0),
+];
+
+fn range([fewest, most]: [usize; 2]) -> String {
+    if fewest == most { fewest.to_string() } else { format!("{fewest} to {most}") }
+}
+
+fn ready(own: &Outlook) -> String {
+    format!("{} of {}", range(own.ready), own.wanted)
+}
+
+pub fn workloads(all: Vec<Outlook>) -> AnyView {
+    let columns: Vec<_> = COLUMNS.into_iter().filter(|column| all.iter().any(column.2)).collect();
+    let head = ["Workload"].into_iter().chain(columns.iter().map(|column| column.0)).chain(["Result"]).collect();
+    table("Workloads", head, all.len(), move |row| workload(all[row].clone(), &columns))
+}
+
+fn workload(own: Outlook, columns: &[Column]) -> AnyView {
+    let (is_open, width) = (RwSignal::new(false), columns.len() + 2);
+    let counts = columns.iter().map(|column| view! { <td class="figure">{column.1(&own)}</td> }).collect_view();
+    let Outlook { subject, kind, status, verdict, findings, fixes, .. } = own;
+    let label = if fixes.is_empty() { "Why" } else { "Why, and fixes" };
+    let toggle = (!findings.is_empty() || !fixes.is_empty()).then(|| view! {
+        <button class="link" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|open| *open = !*open)>{label}</button>
+    });
+    let details = move || {
+        is_open.get().then(|| {
+            let cards = fixes.iter().map(|fix| fixes::card(fix, ().into_any())).collect_view();
+            view! {
+                <tr class="details"><td colspan=width>
+                    {findings.iter().map(|finding| view! { <p class="finding">{prose(&finding.text)}</p> }).collect_view()}
+                    {(!fixes.is_empty()).then(|| view! { <ol class="plain fixes">{cards}</ol> })}
+                </td></tr>
+            }
+        })
+    };
+    view! {
+        <tr>
+            <th scope="row"><span class="row nowrap">{mark(tone(status))}<span>{subject}" "<span class="muted aside">{kind}</span></span></span></th>
+            {counts}
+            <td><span class="row spread result"><span>{verdict}</span>{toggle}</span></td>
+        </tr>
+        {live(details)}
+    }
+    .into_any()
+}
+
+pub fn trials(doc: Document, all: Vec<Trial>, map: Memo<NodeMap>) -> AnyView {
+    let is_zone = doc.question.read_untracked().operation.as_ref().is_some_and(|own| own.each == Some(Each::Zone));
+    table("Losses", vec!["Lost", "Would not come back in full"], all.len(), move |row| {
+        let Trial { name, status, workloads, .. } = &all[row];
+        let lost = name.clone();
+        let look = move |_| {
+            let zones = map.get_untracked().nodes.into_iter().filter_map(|node| node.zone);
+            let zone = zones.filter(|_| is_zone).find(|zone| zone.name == lost);
+            doc.simulate(Some(losing(zone.map_or_else(|| lost.clone(), |zone| zone.selector))));
+            show_from_top();
+        };
+        let named = workloads.iter().take(NAMED_WORKLOADS).map(|own| format!("{} ({})", own.subject, ready(own)));
+        let rest = (workloads.len() > NAMED_WORKLOADS).then(|| format!("{} more", workloads.len() - NAMED_WORKLOADS));
+        let short = if workloads.is_empty() { "None".into() } else { named.chain(rest).collect::<Vec<_>>().join(", ") };
+        view! {
+            <tr>
+                <th scope="row"><span class="row nowrap">{mark(tone(*status))}{name.clone()}</span></th>
+                <td><span class="row spread result"><span>{short}</span><button class="link" aria-label=format!("Details for {name}") on:click=look>"Details"</button></span></td>
+            </tr>
+        }
+        .into_any()
+    })
+}
+
+fn table(
+    label: &'static str,
+    head: Vec<&'static str>,
+    rows: usize,
+    row: impl Fn(usize) -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    let (shown, row) = (RwSignal::new(ROWS_AT_A_TIME), std::sync::Arc::new(row));
+    view! {
+        <div class="outlooks" role="group" aria-label=label tabindex="0">
+            <table>
+                <thead><tr>{head.into_iter().map(|title| view! { <th scope="col">{title}</th> }).collect_view()}</tr></thead>
+                <tbody><For each=move || 0..shown.get().min(rows) key=|position| *position children=move |position| row(position) /></tbody>
+            </table>
+        </div>
+        <button class="link" hidden={move || shown.get() >= rows} on:click=move |_| *shown.write() *= 4>
+            {move || format!("Show more ({} left, none worse than these)", rows.saturating_sub(shown.get()))}
+        </button>
+    }
+    .into_any()
+}
