@@ -80,7 +80,7 @@ test("each of several causes can be opened", async ({ page, site }) => {
   await expectAccessible(page);
 });
 
-test("fixes for two causes keep both commands, and each its own reply", async ({ page, site }) => {
+test("fixes for two causes keep the steps of both, and each its own reply", async ({ page, site }) => {
   await page.goto(site.url);
   const inputs = ["tests/data/confusions/cordons-where-the-volumes-are.whole.yaml", "public/examples/typo.yaml"];
   await paste(page, inputs.map((path) => file(path).toString()).join("---\n"));
@@ -88,12 +88,14 @@ test("fixes for two causes keep both commands, and each its own reply", async ({
   for (const subject of ["default/kafka", "ml/inference"]) {
     await page.getByRole("list", { name: "Causes" }).getByRole("button", { name: subject }).click();
     await expect(verdict(page)).toContainText(subject);
+    // The first cause is on the screen before the answer to the click is, and Apply wants the latest answer.
+    await expect(page.getByRole("region", { name: "Answer" })).toHaveAttribute("aria-busy", "false");
     await expect(page.getByRole("button", { name: "Copy as a reply" })).toBeVisible();
     await page.getByRole("button", { name: "Apply fix 1" }).click();
     await expect(page.getByRole("button", { name: "Copy the problem and fix as a reply" })).toBeVisible();
     await expect(page.getByRole("list", { name: "Causes" }).getByRole("button").first()).toContainText("kafka");
   }
-  await expect(page.locator(".notice.done pre")).toContainText(["inference", "kubectl uncordon"]);
+  await expect(page.locator(".notice.done :is(.how, pre)")).toContainText(["in your manifest", "kubectl uncordon"]);
   await page.getByRole("button", { name: "Share" }).click();
   await page.goto(await page.getByRole("textbox", { name: "Link" }).inputValue());
   await expect(page.locator(".from-sender")).toContainText("3 stuck pods or workloads, which have 2 causes");

@@ -26,7 +26,7 @@ pub fn steps(report: &Simulation, operation: Operation, map: Memo<NodeMap>) -> A
                 <button aria-disabled=move || (done.get() == 0).to_string() on:click=move |_| done.update(|done| *done = done.saturating_sub(1))>"Previous"</button>
                 <button aria-disabled=move || (done.get() == last).to_string() on:click=move |_| done.update(|done| *done = last.min(*done + 1))>"Next"</button>
                 <input type="range" aria-label="Step" min="0" max=last prop:value=move || done.get().to_string() on:input=dragged />
-                <span class="muted figure">{move || format!("{} of {last}", done.get())}</span>
+                <span class="muted counted">{move || format!("{} of {last}", done.get())}</span>
             </div>
             <p class="caption" role="status">{live(caption)}</p>
             {live(picture)}

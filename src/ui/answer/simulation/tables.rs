@@ -36,7 +36,7 @@ pub fn workloads(all: Vec<Outlook>) -> AnyView {
 
 fn workload(own: Outlook, columns: &[Column]) -> AnyView {
     let (is_open, width) = (RwSignal::new(false), columns.len() + 2);
-    let counts = columns.iter().map(|column| view! { <td class="figure">{column.1(&own)}</td> }).collect_view();
+    let counts = columns.iter().map(|column| view! { <td class="counted">{column.1(&own)}</td> }).collect_view();
     let Outlook { subject, kind, status, verdict, findings, fixes, .. } = own;
     let label = if fixes.is_empty() { "Why" } else { "Why, and fixes" };
     let toggle = (!findings.is_empty() || !fixes.is_empty()).then(|| view! {
@@ -77,11 +77,12 @@ pub fn trials(doc: Document, all: Vec<Trial>, map: Memo<NodeMap>) -> AnyView {
         };
         let named = workloads.iter().take(NAMED_WORKLOADS).map(|own| format!("{} ({})", own.subject, ready(own)));
         let rest = (workloads.len() > NAMED_WORKLOADS).then(|| format!("{} more", workloads.len() - NAMED_WORKLOADS));
-        let short = if workloads.is_empty() { "None".into() } else { named.chain(rest).collect::<Vec<_>>().join(", ") };
+        let none = workloads.is_empty().then(|| "None".to_owned());
+        let short = named.chain(rest).chain(none).map(|line| view! { <li>{line}</li> }).collect_view();
         view! {
             <tr>
-                <th scope="row"><span class="row nowrap">{mark(tone(*status))}{name.clone()}</span></th>
-                <td><span class="row spread result"><span>{short}</span><button class="link" aria-label=format!("Details for {name}") on:click=look>"Details"</button></span></td>
+                <th scope="row"><span class="row nowrap">{mark(tone(*status))}<span class="lost">{name.clone()}</span></span></th>
+                <td><div class="row spread nowrap"><ul class="plain">{short}</ul><button class="link" aria-label=format!("Details for {name}") on:click=look>"Details"</button></div></td>
             </tr>
         }
         .into_any()
