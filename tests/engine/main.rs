@@ -13,6 +13,7 @@ mod privacy;
 mod properties;
 mod releases;
 mod reports;
+mod shared_simulations;
 mod sharing;
 mod simulation;
 mod support;
