@@ -64,7 +64,7 @@ test("each zone is lost in turn, a file is applied, and the choice outlasts a re
   await button(page, "Details for east").click();
   const headline = page.locator(".headline");
   await expect(headline).toContainText("After the loss of 1 node");
-  await button(page, "Back to the cluster as it is").click();
+  await button(page, "Close the simulation").click();
   await expect(headline).toContainText("Nothing is waiting");
 
   const release = { name: "api.yaml", mimeType: "text/yaml", buffer: Buffer.from(deployment("api", 8)) };

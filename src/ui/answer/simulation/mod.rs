@@ -31,7 +31,7 @@ pub fn simulation(doc: Document) -> AnyView {
     };
     view! {
         <section class="simulated" aria-label="What if">
-            <div class="row spread"><h2>"What if…"</h2><button class="link" on:click=leave>"Back to the cluster as it is"</button></div>
+            <div class="row spread"><h2>"What if…"</h2><button class="link" on:click=leave>"Close the simulation"</button></div>
             {controls::controls(doc, map)}
         </section>
         {live(outcome)}
@@ -51,8 +51,8 @@ fn outcome(doc: Document, report: &Simulation, map: Memo<NodeMap>) -> AnyView {
         {banner(if is_partial { Verdict::Unknown } else { tone(report.status) }, &report.headline, proviso)}
         {(!report.each.is_empty()).then(|| tables::trials(doc, report.each.clone(), map))}
         {(has_workloads && !report.workloads.is_empty()).then(|| tables::workloads(report.workloads.clone()))}
-        {(!report.steps.is_empty()).then(|| steps::steps(report, operation, map))}
         <p class="assumed panel"><strong>"Assumed: "</strong>{prose(&assumed)}</p>
+        {(!report.steps.is_empty()).then(|| steps::steps(report, operation, map))}
     }
     .into_any()
 }
