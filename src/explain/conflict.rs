@@ -115,7 +115,7 @@ pub(super) fn conflicts(evaluation: &Evaluation) -> Vec<Conflict> {
         let Some(blocker) = members.pop() else { break };
         open.retain(|&column| column != blocker && !mirrors(&columns[column], &columns[blocker]));
         open.retain(|&column| !(is_cordon(&columns[column]) && is_cordon(&columns[blocker])));
-found.push(Conflict { blocker, narrowing: members });
+        found.push(Conflict { blocker, narrowing: members });
         // What is wrong with the nodes beyond a volume's reach does not matter while there are some within it.
         if columns[blocker].demand.is_volume_location() && (0..nodes).any(|node| !columns[blocker].unmet(node)) {
             break;
@@ -149,7 +149,8 @@ pub fn mirrors(column: &Column, blocker: &Column) -> bool {
 
 /// A cordon shows twice, as the field and as its taint.
 fn is_cordon(column: &Column) -> bool {
-    matches!(column.demand, Demand::Uncordoned) || matches!(column.demand, Demand::Tolerate(taint) if taint.purpose() == Purpose::Cordon)
+    matches!(column.demand, Demand::Uncordoned)
+        || matches!(column.demand, Demand::Tolerate(taint) if taint.purpose() == Purpose::Cordon)
 }
 
 fn smallest(columns: &[Column], open: &[usize], nodes: usize) -> Option<Vec<usize>> {

@@ -24,7 +24,7 @@ pub use simulation::*;
 pub use status::Status;
 use wording::count;
 pub use wording::terms;
-pub(crate) use wording::{mistakes, refused_line};
+pub(crate) use wording::{mistake_left_aside, mistakes, refused_line};
 
 use crate::explain::capacity::Capacity;
 use crate::explain::facts::{NEWEST, OLDEST, Rules};

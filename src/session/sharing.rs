@@ -196,7 +196,7 @@ impl Session {
         let (untrimmed, Trial { link, opened, mut session, faithful }) = (whole.is_some(), whole.unwrap_or(trimmed));
         // A link holds the model, and a mistake that kept something out of the model is lost with it.
         let lost = refused_line(&case, &reading.notes_for(question.complete));
-        let warning = lost.map_or_else(String::new, |line| format!("The manifest has a mistake on line {line}, for which kubectl would refuse it. What follows leaves that aside.\n\n"));
+        let warning = lost.map_or_else(String::new, crate::render::mistake_left_aside);
         let mut report = session.explain(&opened.question);
         if options.every_cause {
             report.diagnoses.extend(session.other_diagnoses(&opened.question));

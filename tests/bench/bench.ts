@@ -146,13 +146,14 @@ for (const nodes of sizes) {
     await page.close();
   }
   const owned = dump(nodes, "owned.yaml", "--owned");
-const operations = { "lose a zone": simulated(owned, nodes, scheduler.plain, "--lose", `${ZONE}=eu-1a`) };
-const everyNode = Number(nodes) <= LARGEST_FOR_KUBECTL ? { "each node": simulated(owned, nodes, undefined, "--each", "node") } : {};
-stuck.push(cost(PODFIT, "explain", dump(nodes, "pending.yaml", "--pending 1000"), "--json"));
+  const operations = { "lose a zone": simulated(owned, nodes, scheduler.plain, "--lose", `${ZONE}=eu-1a`) };
+  const everyNode =
+    Number(nodes) <= LARGEST_FOR_KUBECTL ? { "each node": simulated(owned, nodes, undefined, "--each", "node") } : {};
+  stuck.push(cost(PODFIT, "explain", dump(nodes, "pending.yaml", "--pending 1000"), "--json"));
   console.log(`\n${nodes} nodes`);
   console.table(pods);
   console.table(files);
-console.table({ ...operations, ...everyNode });
+  console.table({ ...operations, ...everyNode });
 }
 
 console.log("\nWith 1,000 more Pending pods, fix search included");

@@ -58,3 +58,10 @@ impl Diagnosis {
         self.caveat |= case.outcome == Outcome::Schedulable;
     }
 }
+
+/// Opens an export, which holds the model and so not the mistake.
+pub fn mistake_left_aside(line: u32) -> String {
+    format!(
+        "The manifest has a mistake on line {line}, for which kubectl would refuse it. What follows leaves that aside.\n\n"
+    )
+}

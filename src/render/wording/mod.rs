@@ -32,7 +32,7 @@ pub use assumed::assumptions;
 pub use demand::{UNSEEN_RULES, code_of, has, label, place_of, rule_of, wants};
 pub use failed_scheduling::event_parts;
 pub use missing::missing;
-pub use mistake::{is_draft, mistakes, refused_line};
+pub use mistake::{is_draft, mistake_left_aside, mistakes, refused_line};
 use rustc_hash::FxHashSet;
 pub use summary::summary;
 pub use topics::{score_name, score_reason, terms};
