@@ -43,6 +43,8 @@ pub const SIMULATION_EFFORT: usize = 400_000_000;
 pub const SCORED_NODES: usize = 12;
 /// The orders in which an operation is tried, and the steps that all of them may take together.
 pub const ORDERS: usize = 500;
+/// Fewer than this say too little about who gets scarce room, so the ranges then cover all that could happen.
+pub const ENOUGH_ORDERS: usize = 20;
 pub const STEPS_OF_ALL_ORDERS: usize = 60_000;
 /// Workloads whose shortfall is explained with checked fixes.
 pub const FIXED_WORKLOADS: usize = 5;

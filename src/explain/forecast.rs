@@ -15,6 +15,8 @@ pub struct Forecast {
     pub prospects: BTreeMap<usize, Prospect>,
     pub orders: usize,
     pub is_cut_short: bool,
+    /// In every order some workload fails, if not always the same.
+    pub always_fails: bool,
     /// Of the order that went worst.
     pub timeline: Vec<Happening>,
 }
@@ -108,8 +110,13 @@ impl Forecaster {
 
     /// `share` is how many operations divide the effort among them. At most `explained` workloads get a case.
     pub fn forecast(&mut self, scenario: &Scenario, share: usize, explained: usize) -> Forecast {
-        let mut forecast =
-            Forecast { prospects: BTreeMap::new(), orders: 1, is_cut_short: false, timeline: Vec::new() };
+        let mut forecast = Forecast {
+            prospects: BTreeMap::new(),
+            orders: 1,
+            is_cut_short: false,
+            always_fails: true,
+            timeline: Vec::new(),
+        };
         let (roster, mut order, mut worst) = (self.roster.clone(), 0, 0);
         while order < forecast.orders {
             self.with_run(scenario, order, |run| {
@@ -137,6 +144,7 @@ impl Forecast {
     fn add(&mut self, run: &Run, roster: &Roster, scenario: &Scenario, order: usize, explained: usize) -> usize {
         self.is_cut_short |= run.is_cut_short;
         let (parked, mut harm) = (run.parked(), 0);
+        let (mut some_fail, mut lacks_room, mut rivals) = (false, false, Vec::new());
         let mut cases = self.prospects.values().filter(|own| own.stuck.is_some()).count();
         for (position, set) in run.sets.iter().enumerate() {
             let Some(own) = set.entry else { continue };
@@ -169,6 +177,15 @@ impl Forecast {
                 was_down: set.was_down && set.ready_before > 0 && set.wanted > 0,
             };
             harm += end.wanted.saturating_sub(updated) + left;
+            let placed =
+                run.ready_pods(position).filter(|member| run.state.world.pod(member.pod).status.is_simulated).count();
+            (some_fail, lacks_room) = (some_fail || fails.is_yes(), lacks_room || is_short && !waiting.is_empty());
+            rivals.extend((placed + waiting.len() > 0 && updated == ready).then_some((
+                own,
+                end,
+                placed,
+                !waiting.is_empty(),
+            )));
             let prospect = self.prospects.entry(own).or_insert_with(|| Prospect::new(order, end));
             prospect.widen(end);
             prospect.orders += 1;
@@ -184,6 +201,22 @@ impl Forecast {
                 } else if !fails.is_no() && is_stuck {
                     prospect.setbacks.push(Setback::NotExamined);
                 }
+            }
+        }
+        self.always_fails &= some_fail;
+        // With few orders to go by, any of those that vied for room might have won or lost.
+        if self.orders < limits::ENOUGH_ORDERS && lacks_room && rivals.len() > 1 {
+            for (own, end, placed, waits) in rivals {
+                let with = |ready: usize| End {
+                    ready,
+                    updated: ready,
+                    fails: Truth::from(ready < end.wanted || end.left > 0),
+                    ..end
+                };
+                let extremes = [with(end.ready - placed), with(if waits { end.wanted } else { end.ready })];
+                self.prospects
+                    .entry(own)
+                    .and_modify(|prospect| extremes.into_iter().for_each(|end| prospect.widen(end)));
             }
         }
         harm

@@ -15,6 +15,7 @@ spec:
     disk: sdd
   containers:
   - name: main
+    image: web
     env: [{name: MODE, value: production}]
 `;
 

@@ -52,3 +52,12 @@ fn help_has_examples_and_completions_name_the_flags() {
     assert!(podfit(&["--help"], "").1.contains("| podfit explain"));
     assert!(podfit(&["completions", "zsh"], "").1.contains("--kube-version"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn output_that_cannot_be_written_exits_2() {
+    let full = || std::fs::File::create("/dev/full").unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_podfit"));
+    let status = command.arg("explain").arg(path("public/examples/scores.yaml")).stdout(full()).stderr(full()).status();
+    assert_eq!(status.unwrap().code(), Some(2));
+}

@@ -213,3 +213,13 @@ fn wrong_usage_and_an_empty_render_exit_2() {
         );
     }
 }
+
+#[test]
+fn when_one_of_two_must_stay_short_that_fails_though_chance_decides_which() {
+    let pods = pod("web-x", "a", "ReplicaSet/web", "")
+        + &pod("api-x", "a", "ReplicaSet/api", "")
+        + &pod("db-x", "b", "ReplicaSet/db", "");
+    let report = simulate(&two_nodes(&pods), "", drain("a"));
+    let rivals: Vec<_> = report.workloads.iter().take(2).map(|own| (own.status, own.ready)).collect();
+    assert_eq!((report.status, rivals), (Status::Stuck, vec![(Status::CannotTell, [0, 1]); 2]));
+}

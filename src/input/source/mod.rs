@@ -2,4 +2,5 @@
 
 pub mod archive;
 pub mod bundle;
+mod decoder;
 pub mod text;

@@ -56,7 +56,10 @@ impl Kubectl<'_> {
         };
         vec![match step {
             Step::Uncordon(node) => format!("{} uncordon {}", self.0, argument(node)),
-            Step::Untaint(node, taint) => on_node("taint", node, format!("{}:{}-", taint.key, taint.effect.as_str())),
+            Step::Untaint(node, taint) => {
+                let value = if taint.value == UNSEEN_VALUE { Name::default() } else { taint.value };
+                on_node("taint", node, format!("{}-", Taint { value, ..*taint }))
+            }
             Step::Label(node, label) => on_node("label", node, label.to_string()),
             Step::Patch(change) => self.for_policy(change),
             Step::CreateClaim(claim) => {

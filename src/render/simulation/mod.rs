@@ -142,8 +142,10 @@ impl Outlook {
 
 impl Trial {
     pub(crate) fn of(name: &str, workloads: Vec<Outlook>, forecast: &Forecast) -> Self {
-        let status =
-            worst(workloads.iter().map(|own| own.status).chain(forecast.is_cut_short.then_some(Status::CannotTell)));
+        let overall = [(forecast.is_cut_short, Status::CannotTell), (forecast.always_fails, Status::Stuck)]
+            .into_iter()
+            .filter(|own| own.0);
+        let status = worst(workloads.iter().map(|own| own.status).chain(overall.map(|own| own.1)));
         Self { name: name.into(), status, orders: forecast.orders, workloads }
     }
 }
@@ -174,7 +176,9 @@ impl Simulation {
         self.each.sort_by_key(|trial| urgency(trial.status));
         let found = worst(self.workloads.iter().map(|own| own.status).chain(self.each.iter().map(|own| own.status)));
         let doubt = (has_unread || forecast.is_cut_short).then_some(Status::CannotTell);
-        self.status = worst([found].into_iter().chain(doubt).chain((refusals > 0).then_some(Status::Stuck)));
+        self.status = worst(
+            [found].into_iter().chain(doubt).chain((refusals > 0 || forecast.always_fails).then_some(Status::Stuck)),
+        );
         self.headline = match () {
             () if refusals > 0 => {
                 format!("`kubectl apply` would refuse the release, for {}.", count(refusals, "mistake"))

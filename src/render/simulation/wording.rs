@@ -62,6 +62,12 @@ pub fn headline(scope: &Scope, report: &Simulation) -> String {
     let mut failing = report.workloads.iter().filter(|own| own.status != Status::Fine);
     match (failing.next(), failing.count()) {
         (None, _) => format!("After {opening}, no workload is left short."),
+        (Some(first), others) if first.status != Status::Stuck && report.status == Status::Stuck => {
+            format!(
+                "After {opening}, there is no room for all. Some of {} stay short, and chance decides which.",
+                count(others + 1, "workload")
+            )
+        }
         (Some(first), 0) => format!("After {opening}, {} {}.", code(&first.subject), first.verdict),
         (Some(first), others) => format!(
             "After {opening}, {} {}. Also at risk: {}.",
