@@ -2,5 +2,4 @@
 
 pub mod archive;
 pub mod bundle;
-mod decoder;
 pub mod text;

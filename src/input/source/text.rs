@@ -5,7 +5,7 @@ use std::io::{
     Read, {self},
 };
 
-use super::decoder::Decoder;
+use encoding_rs::UTF_8;
 
 use crate::input::words::pattern;
 
@@ -14,13 +14,15 @@ const NOT_TEXT: &str = "it is not text in UTF-8, or in UTF-16 with a byte order 
 
 /// Hands on the text for as long as `sink` wants more. What came before an error has been handed on.
 pub fn stream(source: &mut dyn Read, sink: &mut dyn FnMut(&str) -> bool) -> io::Result<()> {
-    let mut decoder = Decoder::default();
+    // It switches to UTF-16 at a byte order mark.
+    let mut decoder = UTF_8.new_decoder();
     let (mut bytes, mut text, mut is_first) = (Vec::new(), String::new(), true);
     loop {
         bytes.clear();
         let result = source.take(CHUNK as u64).read_to_end(&mut bytes);
         let is_last = bytes.len() < CHUNK || result.is_err();
-        decoder.decode(&bytes, &mut text, is_last);
+        text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        let _ = decoder.decode_to_string(&bytes, &mut text, is_last);
         if std::mem::take(&mut is_first) && text.bytes().take(512).any(|byte| byte == 0) {
             return Err(io::Error::other(NOT_TEXT));
         }
