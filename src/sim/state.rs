@@ -29,6 +29,10 @@ thread_local! {
     });
 }
 
+fn is_blank(pod: &Rc<Pod>) -> bool {
+    DELETED.with(|blank| Rc::ptr_eq(blank, pod))
+}
+
 impl State {
     pub fn new(world: &Rc<World>) -> Self {
         Self { world: world.clone(), log: Vec::new(), fresh: world.cluster.pods.len() }
@@ -80,8 +84,11 @@ impl State {
         self.put_pod(position, pod);
     }
 
+    /// Deleting a pod again changes nothing: its blank is no object of the cluster.
     pub fn delete_pod(&mut self, position: usize) {
-        self.set_pod(position, self.world.pod(position).id(), DELETED.with(Rc::clone));
+        if !is_blank(&self.world.cluster.pods[position]) {
+            self.set_pod(position, self.world.pod(position).id(), DELETED.with(Rc::clone));
+        }
     }
 
     fn set(&mut self, target: Target, object: Option<Object>) -> Option<Object> {
@@ -115,9 +122,9 @@ impl State {
         let (mut net, mut places) = (Vec::<Change>::new(), FxHashMap::default());
         for (change, position) in &self.log {
             let after = match change.target {
-                Target::Pod(_) => Some(self.world.cluster.pods[*position].clone())
-                    .filter(|pod| !DELETED.with(|gone| Rc::ptr_eq(gone, pod)))
-                    .map(Object::Pod),
+                Target::Pod(_) => {
+                    Some(self.world.cluster.pods[*position].clone()).filter(|pod| !is_blank(pod)).map(Object::Pod)
+                }
                 _ => change.after.clone(),
             };
             match *places.entry((change.target, position)).or_insert(net.len()) {

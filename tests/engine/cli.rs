@@ -61,3 +61,11 @@ fn output_that_cannot_be_written_exits_2() {
     let status = command.arg("explain").arg(path("public/examples/scores.yaml")).stdout(full()).stderr(full()).status();
     assert_eq!(status.unwrap().code(), Some(2));
 }
+
+#[test]
+fn a_pod_that_is_in_the_way_twice_is_deleted_once() {
+    let case = RECORDED.iter().find(|case| case.name.starts_with("1.34") && case.name.ends_with(" resources-15"));
+    let input = &case.unwrap().input;
+    let fixed = podfit(&["fix", "--complete", "--pod", "shop/subject", "--pick", "1"], input).1;
+    assert_eq!(fixed.matches("kind: Pod\n").count() + 2, input.matches("kind: Pod\n").count(), "{fixed}");
+}
