@@ -2,13 +2,9 @@
 
 use super::Fix;
 use super::kubectl::Kubectl;
-use super::wording::action::{
-    NO_COST, {self},
-};
+use super::wording::action::{self, NO_COST};
 use super::wording::fix_result;
-use crate::explain::fix::{
-    Plan, Step, {self},
-};
+use crate::explain::fix::{self, Plan, Step};
 use crate::explain::{Case, Outcome};
 use crate::quote::code;
 

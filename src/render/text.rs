@@ -5,9 +5,7 @@ use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 
-use super::printer::{
-    Printer, {self},
-};
+use super::printer::{self, Printer};
 use super::wording::count;
 use super::{Diagnosis, Report, Row, Verdict};
 use crate::model::Note;

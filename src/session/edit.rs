@@ -5,9 +5,7 @@ use std::ops::Range;
 
 use serde_json::{Value as Json, json};
 
-use crate::input::syntax::{
-    Data, Value, {self},
-};
+use crate::input::syntax::{self, Data, Value};
 use crate::model::{Place, *};
 use crate::render::manifest::{Revision, yaml};
 

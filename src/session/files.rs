@@ -1,12 +1,8 @@
 //! The files of a session. Each is read once, as it arrives.
 
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 
-use crate::input::source::archive::{
-    Source, {self},
-};
+use crate::input::source::archive::{self, Source};
 use crate::input::source::{bundle, text};
 use crate::input::{Intent, Reader, Sightings, resolve};
 use crate::limits;

@@ -7,18 +7,12 @@ use diffy::{DiffOptions, Hunk, HunkRange, Line};
 
 use super::edit::edit;
 use super::{Question, Session, build_world};
-use crate::explain::fix::{
-    Fix, Plan, {self},
-};
+use crate::explain::fix::{self, Fix, Plan};
 use crate::explain::{Case, Outcome, Subject, examine};
 use crate::input::EDITED_MARK;
 use crate::model::*;
-use crate::render::manifest::{
-    Revision, {self},
-};
-use crate::render::{
-    Diagnosis, Kubectl, mistakes, refused_line, {self},
-};
+use crate::render::manifest::{self, Revision};
+use crate::render::{self, Diagnosis, Kubectl, mistakes, refused_line};
 use crate::scheduler::World;
 
 /// A fix, and how it gets into the text.

@@ -11,9 +11,7 @@ mod refused;
 mod sharing;
 mod simulation;
 
-use std::io::{
-    Read, Seek, {self},
-};
+use std::io::{self, Read, Seek};
 use std::rc::Rc;
 
 pub use challenge::{Goal, Judgement};

@@ -6,9 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::refused::mistakes_of_idle_workloads;
 use super::{Question, Session, version};
-use crate::explain::forecast::{
-    Forecast, Forecaster, Prospect, Roster, {self},
-};
+use crate::explain::forecast::{self, Forecast, Forecaster, Prospect, Roster};
 use crate::limits;
 use crate::model::*;
 use crate::quote::code;
@@ -51,7 +49,8 @@ impl Session {
         let mut forecaster = Forecaster::new(world);
         let roster = forecaster.roster.clone();
         let is_dump = reading.cluster.is_dump();
-        let is_released = |meta: &Meta| !meta.live && (is_dump || self.files.intent.release.contains(&meta.at.file));
+        let is_in_release = |at: Place| is_dump || self.files.intent.release.contains(&at.file);
+        let is_released = |meta: &Meta| !meta.live && is_in_release(meta.at);
         let operation = resolve(&asked, nodes, &roster, is_released)?;
         let kubectl = if question.had_context { Kubectl::UNKNOWN_CONTEXT } else { Kubectl("kubectl") };
         let kubectl = reading.invocation(nodes[0].meta.at).map_or(kubectl, Kubectl);
@@ -76,10 +75,7 @@ impl Session {
             kubectl,
             (limits::PODS_OF_ALL_FIXES / pods).clamp(1, limits::FIXED_WORKLOADS),
         );
-        let refusals = report
-            .notes
-            .iter()
-            .filter(|note| note.is_refused && (is_dump || self.files.intent.release.contains(&note.at.file)));
+        let refusals = report.notes.iter().filter(|note| note.is_refused && is_in_release(note.at));
         report.conclude(&asked.summary(&operation), &forecast, refusals.count(), reading.cluster.has_gaps());
         report.timings = Some(SimulationTimings { read_ms: read - start, simulate_ms: clock() - read });
         Ok(report)

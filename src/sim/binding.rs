@@ -2,9 +2,7 @@
 
 use super::State;
 use crate::model::*;
-use crate::scheduler::filters::dynamic_resources::{
-    Allocator, {self},
-};
+use crate::scheduler::filters::dynamic_resources::{self, Allocator};
 use crate::scheduler::filters::volume_binding::{bind, waiting_claims};
 use crate::scheduler::{Ask, Profile};
 

@@ -4,9 +4,7 @@ use std::rc::Rc;
 
 use crate::model::*;
 use crate::scheduler::admission::{Admitted, admit};
-use crate::scheduler::{
-    Ask, Attempt, Profile, Unseen, World, {self},
-};
+use crate::scheduler::{self, Ask, Attempt, Profile, Unseen, World};
 
 /// One pod, admitted and tried on every node.
 pub struct Evaluation {

@@ -10,9 +10,7 @@ use super::timeline::What;
 use super::{Order, Run};
 use crate::limits;
 use crate::model::*;
-use crate::scheduler::{
-    Ask, Choice, Preemption, Profile, {self},
-};
+use crate::scheduler::{self, Ask, Choice, Preemption, Profile};
 
 /// With at most this many nodes, the scheduler looks at all.
 const ALWAYS_SEARCHED: usize = 100;

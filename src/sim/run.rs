@@ -5,9 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::controllers::{
-    Act, Member, Set, View, {self},
-};
+use super::controllers::{self, Act, Member, Set, View};
 use super::queue::Queue;
 use super::timeline::{Happening, What};
 use super::{Order, Roster, State};

@@ -99,11 +99,12 @@ impl Plan {
         if own.is_none() && !frees_rollout {
             return plan;
         }
-        let meta = workload.filter(|_| case.subject.kind != "Pod").map_or(&before.meta, |workload| &workload.meta);
+        let subject_workload = workload.filter(|_| case.subject.kind != "Pod");
+        let meta = subject_workload.map_or(&before.meta, |workload| &workload.meta);
         plan.manager = workload.and_then(|own| own.meta.manager).or(meta.manager);
         let exists =
             if case.subject.kind == "Pod" { before.exists() && case.outcome != Outcome::NotCreated } else { meta.live };
-        let made_by = match workload.filter(|_| case.subject.kind != "Pod") {
+        let made_by = match subject_workload {
             _ if !exists => Err(Hindrance::NotApplied),
             _ if meta.namespace_guessed || meta.id.name.is_empty() => Err(Hindrance::NamespaceNotShown),
             Some(Workload { owner: Some(owner), .. }) => Err(Hindrance::Controlled(*owner)),

@@ -1,8 +1,6 @@
 //! Typed access to a value tree. A value of the wrong type costs a note and reads as absent.
 
-use serde::de::{
-    DeserializeOwned, Visitor, {self},
-};
+use serde::de::{self, DeserializeOwned, Visitor};
 
 use crate::input::notes::{Harm, Notes};
 use crate::input::syntax::{Data, Value};

@@ -5,9 +5,7 @@ use crate::input::formats::manifest;
 use crate::input::segment::command::Command;
 use crate::input::segment::lines;
 use crate::input::sightings::Sightings;
-use crate::input::syntax::{
-    Value, {self},
-};
+use crate::input::syntax::{self, Value};
 use crate::model::*;
 
 #[derive(Default)]

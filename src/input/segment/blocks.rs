@@ -3,9 +3,7 @@
 use super::anchors::Anchors;
 use super::lines::is_gap;
 use super::lists::{LOOKAHEAD, Opening, depth, json_closing, json_opening, yaml_closing, yaml_opening};
-use crate::input::syntax::{
-    Value, json, {self},
-};
+use crate::input::syntax::{self, Value, json};
 use crate::input::words::key_of;
 use crate::limits;
 use crate::model::*;

@@ -1,8 +1,6 @@
 //! Finds the files in a zip, tar or gzip file. Nothing is written to disk.
 
-use std::io::{
-    Cursor, Read, Seek, {self},
-};
+use std::io::{self, Cursor, Read, Seek};
 
 use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;

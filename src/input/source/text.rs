@@ -1,9 +1,7 @@
 //! Bytes to text with plain line ends, chunk by chunk.
 
 use std::borrow::Cow;
-use std::io::{
-    Read, {self},
-};
+use std::io::{self, Read};
 
 use encoding_rs::UTF_8;
 

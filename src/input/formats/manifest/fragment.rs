@@ -2,9 +2,7 @@
 
 use std::rc::Rc;
 
-use super::pod::{
-    AFFINITY_KEYS, SCHEDULING_KEYS, {self},
-};
+use super::pod::{self, AFFINITY_KEYS, SCHEDULING_KEYS};
 use super::{node, policy, read_conditions, storage, workload};
 use crate::input::fields::field::Field;
 use crate::input::fields::parts::{annotation, meta, owner};

@@ -2,9 +2,7 @@
 
 use super::metadata::{check_labels, check_labels_and_annotations, check_selector};
 use super::names::Syntax;
-use super::pod::{
-    Setting, {self},
-};
+use super::pod::{self, Setting};
 use super::yaml_value::YamlValue;
 use super::{job, volumes};
 use crate::input::fields::field::Field;
