@@ -12,31 +12,6 @@ macro_rules! pattern {
 }
 pub(crate) use pattern;
 
-const KINDS: [(&str, &[&str]); 15] = [
-    ("Pod", &["po", "pod"]),
-    ("Node", &["no", "node"]),
-    ("PersistentVolumeClaim", &["pvc", "persistentvolumeclaim"]),
-    ("PersistentVolume", &["pv", "persistentvolume"]),
-    ("StorageClass", &["sc", "storageclass", "storageclasse"]),
-    ("Namespace", &["ns", "namespace", "project"]),
-    ("ResourceQuota", &["quota", "resourcequota"]),
-    ("LimitRange", &["limits", "limitrange"]),
-    ("Event", &["ev", "event"]),
-    ("Deployment", &["deploy", "deployment"]),
-    ("ReplicaSet", &["rs", "replicaset"]),
-    ("ReplicationController", &["rc", "replicationcontroller"]),
-    ("StatefulSet", &["sts", "statefulset"]),
-    ("DaemonSet", &["ds", "daemonset"]),
-    ("Job", &["job"]),
-];
-
-/// The kind behind `po`, `pods` or `deployment.apps`.
-pub fn kind_named(word: &str) -> Option<&'static str> {
-    let word = word.split('.').next()?.to_lowercase();
-    let spelt = |short: &&str| word == *short || word.strip_suffix('s') == Some(short);
-    KINDS.iter().find(|(_, spellings)| spellings.iter().any(spelt)).map(|entry| entry.0)
-}
-
 pub fn is_name(word: &str) -> bool {
     let edge = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
     word.starts_with(edge)

@@ -236,13 +236,14 @@ fn an_incident_is_solved_only_with_its_evidence_and_the_engine_agrees() {
     for lesson in lessons().filter(|lesson| lesson.data["incident"].is_object()) {
         let (name, incident) = (&lesson.name, Incident::deserialize(&lesson.data["incident"]).unwrap());
         let finding = |with_evidence: bool| {
-            let shown = incident.commands.iter().filter(|own| with_evidence || !own.decides);
+            let shown = incident.commands.iter().filter(|own| with_evidence || own.decides.is_none());
             let text: String = shown.map(|own| format!("$ {}\n{}\n", own.run, own.output)).collect();
             let findings = explain(&text).diagnoses.into_iter().take(1).flat_map(|own| own.findings);
             findings.into_iter().find(|own| own.text.contains(&incident.culprit)).map(|own| own.code)
         };
         assert_eq!((finding(true).as_deref(), finding(false)), (lesson.data["cause"].as_str(), None), "{name}");
-        let seen: Vec<_> = (0..incident.commands.len()).filter(|&own| incident.commands[own].decides).collect();
+        let seen: Vec<_> =
+            (0..incident.commands.len()).filter(|&own| incident.commands[own].decides.is_some()).collect();
         let code = |seen: &[usize], cause, culprit: &str| {
             incident.judge(&Inquiry { seen: seen.into(), cause: Some(cause), culprit: culprit.into() }).code
         };

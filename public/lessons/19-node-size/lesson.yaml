@@ -16,4 +16,4 @@ goal:
   trials:
   - most_cores: 30
     lose_each_node: true
-    must: [{pods: worker, because: 'Each node gives 1 core to its `agent`, and holds only whole workers.'}, {pods: agent, because: Every node must run its `agent`.}]
+    must: [{pods: worker, because: 'Each node first gives 1 core to its `agent`, which has the higher priority, and then holds only whole workers.'}, {pods: agent, because: Every node must run its `agent`.}]

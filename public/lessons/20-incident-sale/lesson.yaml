@@ -30,7 +30,7 @@ incident:
       node-3   1395m        17%      4877Mi          16%
       node-4   61m          0%       702Mi           2%
   - run: kubectl get events -n shop
-    decides: true
+    decides: What happened when the missing pods were to be made?
     output: |
       LAST SEEN   TYPE      REASON              OBJECT                           MESSAGE
       10m         Normal    ScalingReplicaSet   deployment/checkout              Scaled up replica set checkout-6c7f9d8b54 from 3 to 6

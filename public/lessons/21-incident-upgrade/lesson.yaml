@@ -51,7 +51,7 @@ incident:
       NAME            STATUS   VOLUME         CAPACITY   ACCESS MODES   STORAGECLASS   VOLUMEATTRIBUTESCLASS   AGE
       data-ledger-0   Bound    pvc-7d1e04b2   200Gi      RWO            ssd            <unset>                 214d
   - run: kubectl describe pv
-    decides: true
+    decides: Which nodes can reach the disk?
     output: |
       Name:              pvc-7d1e04b2
       Labels:            <none>
@@ -73,7 +73,7 @@ incident:
           ReadOnly:          false
       Events:                <none>
   - run: kubectl get nodes -L topology.kubernetes.io/zone
-    decides: true
+    decides: Which nodes are in which zone, and in what state?
     output: |
       NAME       STATUS                     ROLES    AGE    VERSION   ZONE
       worker-1   Ready                      <none>   214d   v1.34.3   zone-a

@@ -68,7 +68,7 @@ incident:
         ----     ------            ----               ----               -------
         Warning  FailedScheduling  3m (x7 over 33m)   default-scheduler  0/2 nodes are available: 2 Insufficient cpu. no new claims to deallocate, preemption: 0/2 nodes are available: 2 Preemption is not helpful for scheduling.
   - run: kubectl describe nodes
-    decides: true
+    decides: How much does a node offer, and how much of that is reserved?
     output: |
       Name:               node-1
       Roles:              <none>
@@ -112,7 +112,7 @@ incident:
       --------      ----  ----
       requests.cpu  4     20
   - run: kubectl describe limitrange -n media
-    decides: true
+    decides: Where does the pod's request come from?
     output: |
       Name:       sane-defaults
       Namespace:  media

@@ -2,18 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What a learner may call the objects of an incident, as kubectl does.
-const KINDS: [&[&str]; 9] = [
-    &["node", "no"],
-    &["resourcequota", "quota"],
-    &["limitrange", "limit"],
-    &["pod", "po"],
-    &["deployment", "deploy"],
-    &["replicaset", "rs"],
-    &["statefulset", "sts"],
-    &["daemonset", "ds"],
-    &["poddisruptionbudget", "pdb"],
-];
+use crate::model::kind_named;
 
 /// `docs/lessons.md` explains each field.
 #[derive(Deserialize)]
@@ -22,7 +11,6 @@ pub struct Incident {
     pub commands: Vec<Command>,
     pub causes: Vec<Suspicion>,
     pub culprit: String,
-    /// One of `KINDS`, by its first name.
     pub kind: String,
     #[serde(default)]
     pub namespace: String,
@@ -33,9 +21,8 @@ pub struct Incident {
 pub struct Command {
     pub run: String,
     pub output: String,
-    /// Nobody can be sure of the cause without it.
-    #[serde(default)]
-    pub decides: bool,
+    /// The question that it alone answers, if nobody can be sure of the cause without it.
+    pub decides: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -58,8 +45,8 @@ pub struct Inquiry {
 
 pub enum Conclusion<'a> {
     Unfinished,
-    /// Said of a right guess too, so that guessing tells nothing.
-    Unproven,
+    /// With the open question. Said of a right guess too, so that guessing tells nothing.
+    Unproven(&'a str),
     WrongCause(&'a Suspicion),
     WrongCulprit,
     Right(&'a Suspicion),
@@ -67,11 +54,12 @@ pub enum Conclusion<'a> {
 
 impl Incident {
     pub(crate) fn conclude(&self, inquiry: &Inquiry) -> Conclusion<'_> {
-        let is_missed = |(position, command): (usize, &Command)| command.decides && !inquiry.seen.contains(&position);
+        let mut unseen = self.commands.iter().enumerate().filter(|(position, _)| !inquiry.seen.contains(position));
+        let open = unseen.find_map(|(_, command)| command.decides.as_deref());
         let named = named_object(&inquiry.culprit);
         match inquiry.cause.and_then(|cause| self.causes.get(cause)).zip(named) {
             None => Conclusion::Unfinished,
-            Some(_) if self.commands.iter().enumerate().any(is_missed) => Conclusion::Unproven,
+            Some(_) if let Some(question) = open => Conclusion::Unproven(question),
             Some((cause, _)) if !cause.right => Conclusion::WrongCause(cause),
             Some((cause, named))
                 if named.eq_ignore_ascii_case(&self.culprit) && !self.is_miscalled(&inquiry.culprit) =>
@@ -84,16 +72,13 @@ impl Incident {
 
     fn is_miscalled(&self, text: &str) -> bool {
         let text = text.to_lowercase();
-        let is_said =
-            |kind: &&str| text.split(['/', ' ', '`']).any(|word| [word, word.trim_end_matches('s')].contains(kind));
-        let is_kind =
-            |word: &str| KINDS.iter().any(|names| names.contains(&word.trim_end_matches('s')) || names.contains(&word));
         let before_name =
             text.split_once(&format!("/{}", self.culprit)).and_then(|own| own.0.rsplit(['/', ' ', '`']).next());
         let after_flag = text.split_once(" -n ").map(|own| own.1.trim());
         let is_elsewhere =
-            before_name.into_iter().chain(after_flag).any(|word| word != self.namespace && !is_kind(word));
-        is_elsewhere || KINDS.iter().any(|names| names[0] != self.kind && names.iter().any(is_said))
+            before_name.into_iter().chain(after_flag).any(|word| word != self.namespace && kind_named(word).is_none());
+        let mut kinds = text.split(['/', ' ', '`']).filter_map(kind_named);
+        is_elsewhere || kinds.any(|kind| kind != "Namespace" && Some(kind) != kind_named(&self.kind))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::mention::generated_pod_name;
 use super::{failed_scheduling, signals};
 use crate::input::segment::lines::Line;
-use crate::input::words::{GROUP_KIND, is_name, job_of, key_of, kind_named, pattern, seconds};
+use crate::input::words::{GROUP_KIND, is_name, job_of, key_of, pattern, seconds};
 use crate::limits;
 use crate::model::*;
 

@@ -1,7 +1,7 @@
 //! A command line tells what the output below it is, and often holds the only name and namespace.
 
 use super::aim::Aim;
-use crate::input::words::{is_name, kind_named, label_list};
+use crate::input::words::{is_name, label_list};
 use crate::model::*;
 
 const PROGRAMS: [&str; 6] = ["kubectl", "oc", "k", "kc", "kubectl.exe", "microk8s.kubectl"];

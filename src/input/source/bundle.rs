@@ -1,6 +1,6 @@
 //! How support bundles lay out their files.
 
-use crate::input::words::kind_named;
+use crate::model::kind_named;
 use crate::model::{Name, name};
 
 /// The folders in which troubleshoot.sh, must-gather, Rancher, Sonobuoy and OpenShift Insights keep objects.

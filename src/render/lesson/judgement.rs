@@ -12,6 +12,7 @@ use crate::explain::lesson::stranger::{Guise, Oddity};
 use crate::explain::lesson::trial::{Failure, Trial};
 use crate::explain::lesson::{Address, Fault, Grant};
 use crate::limits;
+use crate::model::{HOSTNAME, Label, Name};
 use crate::quote::code;
 use crate::render::Map;
 use crate::render::map::settled;
@@ -65,16 +66,15 @@ impl Judgement {
 impl Incident {
     pub fn judge(&self, inquiry: &Inquiry) -> Judgement {
         let (code, text) = match self.conclude(inquiry) {
-            Conclusion::Unfinished => ("unfinished", "Choose a cause, and give the name of an object."),
-            Conclusion::Unproven => (
-                "unproven",
-                "What you have seen does not yet settle both the cause and the object. Ask for more output.",
-            ),
-            Conclusion::WrongCause(cause) => ("wrong-cause", cause.because.as_str()),
-            Conclusion::WrongCulprit => ("wrong-culprit", "That is the cause, but another object is to blame."),
-            Conclusion::Right(cause) => ("solved", cause.because.as_str()),
+            Conclusion::Unfinished => ("unfinished", "Choose a cause, and give the name of an object.".into()),
+            Conclusion::Unproven(question) => {
+                ("unproven", format!("What you have seen does not yet settle it, so ask for more output. {question}"))
+            }
+            Conclusion::WrongCause(cause) => ("wrong-cause", cause.because.clone()),
+            Conclusion::WrongCulprit => ("wrong-culprit", "That is the cause, but another object is to blame.".into()),
+            Conclusion::Right(cause) => ("solved", cause.because.clone()),
         };
-        Judgement { solved: code == "solved", code: code.into(), text: text.into(), ..Judgement::default() }
+        Judgement { solved: code == "solved", code: code.into(), text, ..Judgement::default() }
     }
 }
 
@@ -134,17 +134,7 @@ fn failed(failure: &Failure) -> String {
         None if !drain.is_empty() => Some(format!("You drain {}.", listed(drain.iter().map(code)))),
         None => (!lose.is_empty()).then(|| format!("You lose {}.", listed(lose.iter().map(code)))),
     };
-    let oddity = oddity.as_ref().map(|oddity| match oddity {
-        Oddity::Labels(labels, Guise { name, namespace }) => {
-            let has = if labels.is_empty() { "no labels".into() } else { listed(labels.iter().map(code)) };
-            let called = name.map(|own| format!(", and takes the name {}", code(own)));
-            let place = namespace.as_ref().map(|own| format!(", and is in the namespace {}", code(own.0)));
-            format!("It has {has}{}.", called.or(place).unwrap_or_default())
-        }
-        Oddity::Name(own) => format!("It takes the name {}.", code(own)),
-        Oddity::OneLabel(label) => format!("It has {}.", code(label)),
-        Oddity::Taint(taint) => format!("The taint is {}.", code(taint)),
-    });
+    let oddity = oddity.as_ref().map(odd);
     let pods = rule.as_ref().map_or_else(String::new, |rule| code(&rule.pods));
     let what = match breach {
         Breach::TooFew { running: 0 } => format!("{pods} does not run."),
@@ -175,6 +165,32 @@ fn failed(failure: &Failure) -> String {
     let chance = is_by_chance.then(|| "That happens only when ties and races fall badly, but it happens.".to_owned());
     let because = rule.as_ref().map(|rule| rule.because.clone()).filter(|own| !own.is_empty());
     [setting, oddity, Some(what), chance, because].into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn odd(oddity: &Oddity) -> String {
+    let by_name = |own: Name| {
+        format!(
+            "Your rule goes by the nodes' names, but a name can pass to any machine: this one is now called {}.",
+            code(own)
+        )
+    };
+    match oddity {
+        Oddity::Labels(labels, Guise { name, namespace }) => {
+            let (hosts, others): (Vec<&Label>, Vec<_>) = labels.iter().partition(|own| own.key == HOSTNAME);
+            let has = if others.is_empty() { "no labels".into() } else { listed(others.iter().map(code)) };
+            let place = namespace.as_ref().map(|own| format!(" and is in the namespace {},", code(own.0)));
+            let matched = format!("It has {has},{} and your rule matches it.", place.unwrap_or_default());
+            match name.or(hosts.first().map(|own| own.value)) {
+                Some(own) if others.is_empty() => by_name(own),
+                Some(own) => format!("{} {matched}", by_name(own)),
+                None => matched,
+            }
+        }
+        Oddity::Name(own) => by_name(*own),
+        Oddity::OneLabel(label) if label.key == HOSTNAME => by_name(label.value),
+        Oddity::OneLabel(label) => format!("It has {}.", code(label)),
+        Oddity::Taint(taint) => format!("The taint is {}.", code(taint)),
+    }
 }
 
 fn granted(grant: &Grant) -> String {

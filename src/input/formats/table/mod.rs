@@ -9,7 +9,7 @@ use crate::input::segment::command::Command;
 use crate::input::segment::header::Header;
 use crate::input::segment::lines::Line;
 use crate::input::sightings::Found;
-use crate::input::words::{access_modes, is_name, kind_named, label_list, phase_of, seconds};
+use crate::input::words::{access_modes, is_name, label_list, phase_of, seconds};
 use crate::model::*;
 
 pub struct Row<'a> {
