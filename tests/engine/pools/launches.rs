@@ -1,93 +1,6 @@
-//! Autoscalers: what they launch, what stops them, and the fixes that change a pool.
+//! What autoscalers launch, and what stops them.
 
-use podfit::internal::{Diagnosis, LinkOptions, Operation, Outcome, Question, Session, Simulation, Status, open_link};
-
-use crate::support::*;
-
-const ZONE: &str = "topology.kubernetes.io/zone";
-const LIVE: &str = "uid: u, creationTimestamp: '2026-01-01T00:00:00Z'";
-const M5: &str = "{key: karpenter.k8s.aws/instance-family, operator: In, values: [m5]}";
-const THREE_ZONES: &str =
-    "{key: topology.kubernetes.io/zone, operator: In, values: [eu-west-1a, eu-west-1b, eu-west-1c]}";
-
-/// `spec` and `inner` are further fields of its spec and of its template's spec, each followed by a comma.
-fn pool(name: &str, spec: &str, inner: &str, requirements: &[&str]) -> String {
-    let class = "nodeClassRef: {group: karpenter.k8s.aws, kind: EC2NodeClass, name: default}";
-    let template = format!("template: {{spec: {{{inner} {class}, requirements: [{}]}}}}", requirements.join(", "));
-    format!(
-        "---\napiVersion: karpenter.sh/v1\nkind: NodePool\nmetadata: {{name: {name}, {LIVE}}}\nspec: {{{spec} {template}}}\n"
-    )
-}
-
-/// An `m5.large`.
-fn node(name: &str, zone: &str, label: &str) -> String {
-    let labels =
-        format!("kubernetes.io/hostname: {name}, {ZONE}: {zone}, node.kubernetes.io/instance-type: m5.large, {label}");
-    let status = "capacity: {cpu: 2, memory: 7600Mi, pods: 29}, allocatable: {cpu: 1930m, memory: 6900Mi, pods: 29}, conditions: [{type: Ready, status: 'True'}]";
-    format!(
-        "---\napiVersion: v1\nkind: Node\nmetadata: {{name: {name}, {LIVE}, labels: {{{labels}}}}}\nstatus: {{{status}}}\n"
-    )
-}
-
-fn core() -> String {
-    node("core-1", "eu-west-1a", "eks.amazonaws.com/nodegroup: core")
-}
-
-fn pod_spec(cpu: &str, fields: &str) -> String {
-    format!(
-        "{{{fields} containers: [{{name: web, image: web, resources: {{requests: {{cpu: {cpu}, memory: 1Gi}}}}}}]}}"
-    )
-}
-
-fn deployment(replicas: usize, cpu: &str, fields: &str) -> String {
-    let template = format!("template: {{metadata: {{labels: {{app: web}}}}, spec: {}}}", pod_spec(cpu, fields));
-    format!(
-        "---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {{name: web, namespace: shop}}\nspec: {{replicas: {replicas}, selector: {{matchLabels: {{app: web}}}}, {template}}}\n"
-    )
-}
-
-/// A replica of `web`; Pending unless `fields` name its node.
-fn replica(nth: usize, cpu: &str, fields: &str) -> String {
-    let owner =
-        "ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web-7d9f8c6b5d, uid: r, controller: true}]";
-    let phase = if fields.contains("nodeName") { "Running" } else { "Pending" };
-    format!(
-        "---\napiVersion: v1\nkind: Pod\nmetadata: {{name: web-7d9f8c6b5d-{nth}, namespace: shop, {LIVE}, labels: {{app: web}}, {owner}}}\nspec: {}\nstatus: {{phase: {phase}}}\n",
-        pod_spec(cpu, fields)
-    )
-}
-
-fn group_status(target: u32, max_size: u32, scale_up: &str) -> String {
-    format!(
-        "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {{name: cluster-autoscaler-status, namespace: kube-system}}\ndata:\n  status: |\n    nodeGroups:\n    - name: eks-core-4ac7\n      health: {{status: Healthy, cloudProviderTarget: {target}, minSize: 1, maxSize: {max_size}}}\n      scaleUp: {{status: {scale_up}}}\n"
-    )
-}
-
-fn answer(parts: &[String]) -> Diagnosis {
-    first(&parts.concat(), &whole())
-}
-
-fn words(diagnosis: &Diagnosis) -> String {
-    diagnosis.findings.iter().map(|finding| finding.text.as_str()).collect::<Vec<_>>().join(" ")
-}
-
-/// Each as `count pool type zone`.
-fn launched(diagnosis: &Diagnosis) -> Vec<String> {
-    let describe = |own: &podfit::internal::Launched| {
-        let (instance_type, zone) = (own.instance_type.as_deref().unwrap_or("?"), own.zone.as_deref().unwrap_or(""));
-        format!("{} {} {instance_type} {zone}", own.count, own.pool).trim_end().to_owned()
-    };
-    diagnosis.launched.iter().map(describe).collect()
-}
-
-fn titles(diagnosis: &Diagnosis) -> Vec<&str> {
-    diagnosis.fixes.iter().map(|fix| fix.title.as_str()).collect()
-}
-
-fn simulate(cluster: &[String], operation: Operation) -> Simulation {
-    let question = Question { operation: Some(operation), ..whole() };
-    from_bytes(cluster.concat().as_bytes()).simulate(&question, &|| 0.0).unwrap()
-}
+use super::*;
 
 #[test]
 fn replicas_share_the_smallest_node_that_holds_them() {
@@ -269,78 +182,6 @@ fn a_copied_node_keeps_all_taints_but_the_passing_ones() {
     assert_eq!(outcome("status-taint.cluster-autoscaler.kubernetes.io/busy"), Outcome::ScaleUp);
 }
 
-/// The fix with this title is checked, makes the pod fit once it is applied to the text, and has this in its command.
-fn assert_fix(parts: &[String], title: &str, in_command: Option<&str>) {
-    let found = answer(parts);
-    let position = titles(&found)
-        .iter()
-        .position(|own| *own == title)
-        .unwrap_or_else(|| panic!("{:?}\n{}", titles(&found), words(&found)));
-    let fix = &found.fixes[position];
-    assert!(fix.verified && !fix.partial, "{title}");
-    match in_command {
-        Some(part) => assert!(fix.command.as_ref().is_some_and(|own| own.contains(part)), "{:?}", fix.command),
-        None => assert_eq!(fix.command, None),
-    }
-    let fixed = Session::from_text(&parts.concat()).fixed_text(&whole(), position).unwrap();
-    assert_eq!(first(&fixed, &whole()).outcome, Outcome::ScaleUp, "{fixed}");
-}
-
-#[test]
-fn a_fix_changes_the_pool_just_enough() {
-    let member = || node("ip-1", "eu-west-1a", "karpenter.sh/nodepool: general");
-    let limited = [member(), pool("general", "limits: {cpu: 10},", "", &[M5]), deployment(4, "3", "")];
-    assert_fix(&limited, "Raise the `cpu` limit of NodePool `general` from 10 to 18", Some("/spec/limits/cpu"));
-    assert!(titles(&answer(&limited)).iter().all(|title| !title.starts_with("Add ")));
-    let small = pool("general", "", "", &["{key: node.kubernetes.io/instance-type, operator: In, values: [m5.large]}"]);
-    assert_fix(
-        &[member(), small, deployment(1, "6", "")],
-        "Allow `node.kubernetes.io/instance-type=m5.2xlarge` in NodePool `general`",
-        Some("m5.2xlarge"),
-    );
-    let bounded = pool("general", "", "", &[M5, "{key: karpenter.k8s.aws/instance-cpu, operator: Lt, values: ['5']}"]);
-    assert_fix(
-        &[member(), bounded, deployment(1, "6", "")],
-        "Allow `karpenter.k8s.aws/instance-cpu=8` in NodePool `general`",
-        Some(r#"["9"]"#),
-    );
-    let fixed_size = [member(), pool("general", "replicas: 1,", "", &[M5]), deployment(3, "1500m", "")];
-    assert_fix(&fixed_size, "Raise the `replicas` of NodePool `general` from 1 to 3", Some("/spec/replicas"));
-}
-
-#[test]
-fn no_command_makes_karpenter_replace_nodes() {
-    let (title, selects) = (
-        "Give the nodes of NodePool `general` the label `team=search`",
-        deployment(1, "3", "nodeSelector: {team: search},"),
-    );
-    assert_fix(&[core(), pool("general", "", "", &[M5]), selects.clone()], title, Some("requirements/-"));
-    let found = answer(&[
-        node("ip-1", "eu-west-1a", "karpenter.sh/nodepool: general"),
-        pool("general", "", "", &[M5]),
-        selects,
-    ]);
-    assert!(found.fixes.iter().all(|fix| fix.command.as_ref().is_none_or(|command| !command.contains("nodepool"))));
-    let amd = pool("general", "", "", &["{key: kubernetes.io/arch, operator: In, values: [amd64]}"]);
-    let found = answer(&[core(), amd, deployment(1, "3", "nodeSelector: {kubernetes.io/arch: arm64},")]);
-    assert!(titles(&found).iter().all(|title| !title.contains("NodePool")));
-}
-
-#[test]
-fn a_node_group_grows_up_to_its_maximum() {
-    let with = |status: String| [core(), status, deployment(3, "1500m", "")];
-    assert_eq!(launched(&answer(&with(group_status(1, 3, "NoActivity")))), ["2 eks-core-4ac7 m5.large"]);
-    let full = with(group_status(1, 2, "NoActivity"));
-    assert_fix(&full, "Raise the maximum size of node group `eks-core-4ac7` from 2 to 3", None);
-    let on_the_way = group_status(3, 3, "InProgress").replace("minSize: 1", "nodeCounts: {registered: {total: 1}}");
-    assert_eq!(answer(&with(on_the_way)).outcome, Outcome::ScaleUp);
-    let waiting = answer(&with(group_status(1, 3, "Backoff")));
-    assert_eq!(waiting.outcome, Outcome::Unschedulable);
-    assert!(words(&waiting).contains("backoff") && titles(&waiting).iter().all(|title| !title.starts_with("Add ")));
-    let flags = "---\napiVersion: v1\nkind: Pod\nmetadata:\n  name: cluster-autoscaler-x\n  namespace: kube-system\n  uid: u\nspec:\n  nodeName: core-1\n  containers:\n  - name: c\n    command:\n    - ./cluster-autoscaler\n    - --cores-total\n    - '0:4'\n";
-    assert!(words(&answer(&with(group_status(1, 3, "NoActivity") + flags))).contains("--cores-total"));
-}
-
 #[test]
 fn the_autoscalers_own_word_beats_the_rules() {
     let said = |message: &str| {
@@ -470,30 +311,6 @@ fn what_the_kubelet_keeps_counts_against_the_largest_type() {
     assert_eq!([launches("", 1, "3500m"), launches("kubeReserved: {cpu: 1}", 1, "3500m")], [1, 0]);
     assert_eq!([launches("", 8, "100m"), launches("podsPerCore: 1", 8, "100m")], [1, 2]);
     assert_eq!(launches("evictionHard: {memory.available: 50%}", 8, "100m"), 2);
-}
-
-#[test]
-fn no_fix_gives_a_pool_another_architecture_or_a_label_for_devices() {
-    let changes_pool = |selector: &str| {
-        let found = answer(&[
-            core(),
-            pool("general", "", "", &[M5]),
-            replica(1, "3", &format!("nodeSelector: {{{selector}}},")),
-        ]);
-        titles(&found).iter().any(|title| title.contains("NodePool"))
-    };
-    let family = |own: &str| format!("karpenter.k8s.aws/instance-family: {own}");
-    let selectors = [family("m6i"), family("m7g"), "team: ml".into(), "nvidia.com/gpu.present: 'true'".into()];
-    assert_eq!(selectors.map(|own| changes_pool(&own)), [true, false, true, false]);
-}
-
-#[test]
-fn the_command_for_a_limit_fails_if_the_pool_has_changed() {
-    let full = pool("general", "limits: {cpu: 2},", "", &[M5]).replace(LIVE, &format!("{LIVE}, generation: 7"));
-    let found = answer(&[core(), full, replica(1, "3", "")]);
-    let command =
-        found.fixes.iter().filter_map(|fix| fix.command.as_ref()).find(|own| own.contains("nodepools")).unwrap();
-    assert!(command.contains(r#"[{"op":"test","path":"/metadata/generation","value":7},"#), "{command}");
 }
 
 #[test]
