@@ -31,6 +31,8 @@ pub struct Node {
     pub is_in_lost_zone: bool,
     /// A simulated autoscaler has added it.
     pub launched_by: Option<Pool>,
+    /// The node of the input that a simulated one is a copy of.
+    pub copy_of: Option<Name>,
     pub meta: Meta,
     pub taints: Vec<Taint>,
     /// `taints` is the whole list.

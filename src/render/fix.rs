@@ -23,19 +23,21 @@ impl Fix {
         if costs.len() > 1 {
             costs.retain(|cost| cost != NO_COST);
         }
-        let result = &fix.result;
+        let (result, rival) = (&fix.result, fix.rival.filter(|_| fix.result.outcome.fits()));
         Self {
             title: action::title(fix.actions()),
             verified: result.outcome.fits()
                 && !fix.stalls_rollout
                 && !(case.cannot_roll_out() && result.cannot_roll_out()),
             partial: result.shortfall().is_some(),
+            rival: rival.map(|pod| pod.to_string()),
             result: if fix.stalls_rollout {
                 "The pod would then fit, but the rollout that this starts would not finish.".into()
             } else {
-                let rival = fix.rival.filter(|_| result.outcome.fits());
                 let race = rival.map(|pod| format!(" But {} also waits, and may take the room first.", code(pod)));
-                fix_result(case, result) + &race.unwrap_or_default()
+                let spare =
+                    fix.also_serves.map(|pod| format!(" The count allows for {}, which also waits.", code(pod)));
+                fix_result(case, result) + &race.or(spare).unwrap_or_default()
             },
             cost: costs.join(" "),
             source: plan.manager.and_then(action::source).map(Into::into),
@@ -59,6 +61,7 @@ impl Fix {
             title,
             verified,
             partial: false,
+            rival: None,
             result: if verified { "Checked: it then fits." } else { "That corrects this mistake." }.into(),
             cost: NO_COST.into(),
             source: None,

@@ -148,6 +148,8 @@ pub struct Fix {
     pub verified: bool,
     /// It makes room for the pod, but not for all the replicas that wait beside it.
     pub partial: bool,
+    /// Another waiting pod or workload that may take the room first.
+    pub rival: Option<String>,
     /// Where the pod then lands, and what that rests on.
     pub result: String,
     pub cost: String,

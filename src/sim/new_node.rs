@@ -10,6 +10,7 @@ pub(super) fn fresh_copy(like: &Node) -> Node {
     let mut node = Node { cordoned: Some(false), ready: like.ready.map(|_| true), ..like.clone() };
     (node.meta.at, node.images, node.allocated, node.measured) = Default::default();
     (node.meta.deleting, node.is_retired, node.is_in_lost_zone, node.launched_by) = Default::default();
+    node.copy_of = like.copy_of.or(Some(like.name()));
     node.taints.retain(|taint| matches!(taint.purpose(), Purpose::Reserved));
     node.meta
         .labels

@@ -41,6 +41,8 @@ pub struct Run {
     pub(super) has_moved: bool,
     pub(super) starting: FxHashSet<usize>,
     pub(super) waits: Vec<Wait>,
+    /// Pods that stand for one which was waiting in the input, with that one's name.
+    pub(super) aliases: FxHashMap<usize, Id>,
 }
 
 /// What takes seconds, while controllers and the scheduler take milliseconds.
@@ -86,6 +88,7 @@ impl Run {
             has_moved: false,
             starting: FxHashSet::default(),
             waits: Vec::new(),
+            aliases: FxHashMap::default(),
         }
     }
 
@@ -102,6 +105,8 @@ impl Run {
         let waiting: Vec<_> = set.members.extract_if(.., |own| !world.pod(own.pod).is_placed()).collect();
         let (kept, waiting): (Vec<_>, Vec<_>) =
             waiting.into_iter().partition(|own| set.keeps_waiting(world.pod(own.pod)));
+        let is_unchanged = |pod: &&Pod| pod.exists() && set.workload.meta.live && set.has_like_pods();
+        set.waited = waiting.iter().rev().map(|own| world.pod(own.pod)).filter(is_unchanged).map(Pod::id).collect();
         let queued: Vec<_> = kept.iter().map(|own| own.pod).collect();
         set.members.extend(kept.into_iter().map(|own| Member { is_current: false, ..own }));
         let doomed: Vec<_> =
@@ -220,6 +225,7 @@ impl Run {
                     match self.create(&pod) {
                         Ok(made) => {
                             self.set_of.insert(made, position);
+                            self.aliases.extend(self.sets[position].waited.pop_if(|_| is_current).map(|id| (made, id)));
                             self.sets[position].members.push(Member {
                                 pod: made,
                                 is_current,
@@ -314,7 +320,8 @@ impl Run {
             Some(_) => world.request(position, resource),
             None => crate::scheduler::request(&world.rules, pod, resource, crate::scheduler::Counting::Real),
         });
-        timeline.push(Happening { what, pod: pod.id(), node: pod.node_name, requests });
+        let id = self.aliases.get(&position).copied().unwrap_or(pod.id());
+        timeline.push(Happening { what, pod: id, node: pod.node_name, requests });
     }
 
     pub fn ready_pods(&self, set: usize) -> impl Iterator<Item = &Member> {

@@ -312,7 +312,7 @@ fn a_stateful_set_in_order_keeps_its_old_pending_pod() {
 }
 
 #[test]
-fn a_fix_names_the_other_waiting_pod_that_may_take_its_room() {
+fn new_nodes_make_room_for_another_waiting_pod_that_could_take_them() {
     let node = "apiVersion: v1\nkind: Node\nmetadata: {name: a}\nstatus: {allocatable: {cpu: 4, pods: 110}}\n";
     let pod = |name: &str, spec: &str, phase: &str| {
         let container = "containers: [{name: main, image: app, resources: {requests: {cpu: 3}}}]";
@@ -320,15 +320,18 @@ fn a_fix_names_the_other_waiting_pod_that_may_take_its_room() {
             "---\napiVersion: v1\nkind: Pod\nmetadata: {{name: {name}, uid: {name}}}\nspec: {{{spec}{container}}}\nstatus: {{phase: {phase}}}\n"
         )
     };
-    let result_of_a_new_node = |other: &str| {
+    let new_nodes = |other: &str| {
         let text = node.to_owned() + &pod("old", "nodeName: a, ", "Running") + &pod("web", "", "Pending");
         let question = Question { complete: true, pod: Some("web".into()), ..Question::default() };
         let report = Session::from_text(&(text + &pod("batch", other, "Pending"))).explain(&question);
-        report.diagnoses[0].fixes.iter().find(|fix| fix.title.starts_with("Add a node")).unwrap().result.clone()
+        report.diagnoses[0].fixes.iter().find(|fix| fix.title.starts_with("Add ")).unwrap().clone()
     };
-    assert!(result_of_a_new_node("").contains("`default/batch` also waits"));
-    assert!(!result_of_a_new_node("nodeSelector: {pool: gpu}, ").contains("also waits"));
-    assert!(!result_of_a_new_node("priority: -1, ").contains("also waits"));
+    let both = new_nodes("");
+    assert_eq!((both.title.as_str(), both.rival), ("Add 2 nodes like `a`", None));
+    assert!(both.result.contains("allows for `default/batch`"));
+    for harmless in ["nodeSelector: {pool: gpu}, ", "priority: -1, "] {
+        assert_eq!(new_nodes(harmless).title, "Add a node like `a`");
+    }
 }
 
 #[test]
@@ -355,7 +358,18 @@ fn the_first_fix_of_a_release_wins_its_race_with_a_waiting_pod() {
     let release = example("release.yaml").replacen("metadata:\n", "metadata:\n  namespace: shop\n", 1);
     let outlook = simulate(&example("cluster.yaml"), &release, Operation::default()).workloads.remove(0);
     let warns = |title: &str| {
-        outlook.fixes.iter().find(|fix| fix.title.starts_with(title)).unwrap().result.contains("also waits")
+        outlook.fixes.iter().find(|fix| fix.title.starts_with(title)).unwrap().rival.as_deref() == Some("shop/report")
     };
     assert!(warns("Let the rollout stop an old pod first") && !warns(&outlook.fixes[0].title));
+}
+
+#[test]
+fn a_pod_that_was_waiting_keeps_its_name_in_the_steps_and_is_not_called_whole() {
+    let cluster = std::fs::read_to_string(crate::support::path("docs/examples/cluster.yaml")).unwrap();
+    let adding =
+        |what: &str| simulate(&cluster, "", Operation { add_nodes: vec![what.into()], ..Operation::default() });
+    let placed: Vec<_> =
+        adding("node-1").steps.into_iter().filter(|step| step.what == "placed").map(|step| step.pod).collect();
+    assert_eq!(placed, ["shop/report-8b7c5f4d6-x5n9g"]);
+    assert!(adding("t3.micro").headline.ends_with("no workload is worse off. `shop/report` was short already."));
 }

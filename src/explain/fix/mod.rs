@@ -40,6 +40,7 @@ const MOST_FIXES: usize = 4;
 const MOST_TARGETS: usize = 4;
 /// One change can uncover the next obstacle; this many are followed.
 const MOST_ROUNDS: usize = 5;
+const MOST_NODES_FOR_RIVALS: usize = 3;
 
 pub struct Fix {
     remedies: Vec<Remedy>,
@@ -51,6 +52,8 @@ pub struct Fix {
     pub stalls_rollout: bool,
     /// Another waiting pod or workload that could take the room first. The result is that of the subject going first.
     pub rival: Option<Id>,
+    /// A rival for which the fix adds room as well.
+    pub also_serves: Option<Id>,
 }
 
 impl Fix {
@@ -119,6 +122,7 @@ pub fn search(world: &Rc<World>, case: &Case) -> (Vec<Fix>, bool) {
             continue;
         }
         let found = follow(start.clone(), first, &rival, &mut trials)
+            .map(|fix| with_room_for_rivals(&fix, &start, &rival, &mut trials).unwrap_or(fix))
             .filter(|fix| would_be_admitted(case, &fix.result) && !counts_on_a_failed_launch(case, &fix.result));
         fixes.extend(found.filter(|new| !fixes.iter().any(|known| new.includes(known))));
     }
@@ -127,13 +131,19 @@ pub fn search(world: &Rc<World>, case: &Case) -> (Vec<Fix>, bool) {
     (fixes, cut_short)
 }
 
+type FindRival<'a> = &'a dyn Fn(&Draft, &[Change]) -> Option<Id>;
+
+/// A new node is no fix if another waiting pod may take it, so a few more are tried.
+fn with_room_for_rivals(fix: &Fix, start: &Draft, rival: FindRival, trials: &mut usize) -> Option<Fix> {
+    let ([only], Some(served)) = (&fix.remedies[..], fix.rival) else { return None };
+    let larger = std::iter::successors(new_nodes::one_more(only), new_nodes::one_more).take(MOST_NODES_FOR_RIVALS);
+    let sure =
+        larger.map_while(|more| follow(start.clone(), vec![more], rival, trials)).find(|own| own.rival.is_none());
+    sure.map(|own| Fix { also_serves: Some(served), ..own })
+}
+
 /// Applies the remedies, and then one for each obstacle that they uncover, until nothing blocks the pod.
-fn follow(
-    mut draft: Draft,
-    mut step: Vec<Remedy>,
-    rival: &dyn Fn(&Draft, &[Change]) -> Option<Id>,
-    trials: &mut usize,
-) -> Option<Fix> {
+fn follow(mut draft: Draft, mut step: Vec<Remedy>, rival: FindRival, trials: &mut usize) -> Option<Fix> {
     let (mut remedies, mut stalling) = (Vec::<Remedy>::new(), None);
     for _ in 0..MOST_ROUNDS {
         for mut remedy in step {
@@ -160,6 +170,7 @@ fn follow(
             let fix = Fix {
                 remedies: remedies.clone(),
                 rival: rival(&draft, &changes),
+                also_serves: None,
                 changes,
                 result,
                 stalls_rollout: rollout.is_some(),

@@ -22,16 +22,27 @@ pub fn remedies(case: &Case) -> Vec<Remedy> {
     growing.and_then(|growth| more_of_a_pool(case, growth)).or_else(|| of_a_new_kind(case)).into_iter().collect()
 }
 
-/// A node that an operation added is named after the real one that it copies.
-fn original(case: &Case, node: Name) -> Name {
-    let stem = node.rsplit_once("-new-").map(|split| name(split.0));
-    stem.filter(|&stem| case.world.cluster.node(stem).is_some()).unwrap_or(node)
+/// The same with one node more, where any zone will do.
+pub fn one_more(remedy: &Remedy) -> Option<Remedy> {
+    let Action::AddNodes { count, like, pool, ref zones } = remedy.action else { return None };
+    let (action, apply) = (Action::AddNodes { count: count + 1, like, pool, zones: Vec::new() }, remedy.apply.clone());
+    zones.is_empty().then(|| {
+        Remedy::new(NEW_NODES, action, move |draft| {
+            apply(draft);
+            draft.add_nodes(like, 1, |_| {});
+        })
+    })
+}
+
+/// A node that an operation added stands for the real one that it copies.
+fn original(case: &Case, node: &Node) -> Name {
+    node.copy_of.filter(|&real| case.world.cluster.node(real).is_some()).unwrap_or(node.name())
 }
 
 fn more_of_a_pool(case: &Case, growth: Growth) -> Option<Remedy> {
     let (count, zones, models) = (growth.count()?, growth.zones(), growth.needed.ok()?);
     let first = &models.first()?.0;
-    let action = Action::AddNodes { count, like: original(case, first.name()), pool: first.pool(), zones };
+    let action = Action::AddNodes { count, like: original(case, first), pool: first.pool(), zones };
     let add = move |draft: &mut Draft| {
         for (model, count) in &models {
             let zones = || model.labels().pairs.iter().filter(|label| label.key.ends_with("zone"));
@@ -84,7 +95,7 @@ fn of_a_new_kind(case: &Case) -> Option<Remedy> {
     let like = model.name();
     Some(Remedy::new(
         NEW_NODES,
-        Action::AddNewKindOfNode { like: original(case, like), labels: labels.clone() },
+        Action::AddNewKindOfNode { like: original(case, model), labels: labels.clone() },
         move |draft| {
             draft.add_nodes(like, 1, |node| labels.iter().for_each(|label| node.meta.labels.set(*label)));
         },

@@ -16,6 +16,7 @@ use crate::render::wording::{count, listed};
 const MOST_ROWS: usize = 40;
 const MOST_DETAILS: usize = 20;
 const MOST_STEPS: usize = 30;
+const UNLUCKY: &str = "The unlucky order, in which new pods are numbered";
 
 struct Table {
     head: Vec<&'static str>,
@@ -142,7 +143,7 @@ impl Simulation {
         if omitted > 0 {
             out.heading(&format!("The findings of {} are in `--json`.", count(omitted, "more workload")));
         }
-        for (title, lines) in [("The unlucky order", &self.unlucky_steps()), ("Assumed", &self.assumptions)] {
+        for (title, lines) in [(UNLUCKY, &self.unlucky_steps()), ("Assumed", &self.assumptions)] {
             lines.iter().take(1).for_each(|_| out.heading(title));
             lines.iter().for_each(|line| out.paragraph("  - ", line));
         }
@@ -182,7 +183,7 @@ impl Simulation {
         let parts = (!rows.is_empty()).then_some(table).into_iter().chain(rest).chain(details.into_iter().map(detail));
         let mut is_cut = omitted > 0 || rows.len() > MOST_ROWS;
         for part in parts
-            .chain(folded("The unlucky order", bullets(&self.unlucky_steps())))
+            .chain(folded(UNLUCKY, bullets(&self.unlucky_steps())))
             .chain(folded("Assumed", bullets(&self.assumptions)))
         {
             is_cut |= text.len() + part.len() >= LONGEST;

@@ -4,7 +4,9 @@ use crate::explain::forecast::{Entry, Guard, Happening, Prospect, Setback, What}
 use crate::model::{Id, Note};
 use crate::quote::code;
 use crate::render::wording::{count, finding, listed};
-use crate::render::{Finding, Move, Scope, Simulation, Status};
+use crate::render::{Finding, Move, Outlook, Scope, Simulation, Status};
+
+const WAS_PENDING: &str = "was-pending";
 
 /// Such as "2" or "2 to 3".
 pub fn range([fewest, most]: [usize; 2]) -> String {
@@ -61,7 +63,21 @@ pub fn headline(scope: &Scope, report: &Simulation) -> String {
     };
     let mut failing = report.workloads.iter().filter(|own| own.status != Status::Fine);
     match (failing.next(), failing.count()) {
-        (None, _) => format!("After {opening}, no workload is left short."),
+        (None, _) => {
+            let waited = |own: &&Outlook| own.findings.iter().any(|finding| finding.code == WAS_PENDING);
+            let short: Vec<_> =
+                report.workloads.iter().filter(|own| own.ready[0] < own.wanted).filter(waited).collect();
+            match short[..] {
+                [] => format!("After {opening}, no workload is left short."),
+                [only] => {
+                    format!("After {opening}, no workload is worse off. {} was short already.", code(&only.subject))
+                }
+                _ => format!(
+                    "After {opening}, no workload is worse off. {} were short already.",
+                    count(short.len(), "workload")
+                ),
+            }
+        }
         (Some(first), others) if first.status != Status::Stuck && report.status == Status::Stuck => {
             format!(
                 "After {opening}, there is no room for all. Some of {} stay short, and chance decides which.",
@@ -190,7 +206,7 @@ pub fn was_pending(entry: &Entry, is_whole: bool) -> Option<Finding> {
         false => ". To see why, run `kubectl podfit`, or `podfit explain` on the same files.",
     };
     let text = format!("{} had {} before this{next}", code(entry.id.name), count(entry.pending, "Pending pod"));
-    (entry.pending > 0).then(|| finding("was-pending", [text], []))
+    (entry.pending > 0).then(|| finding(WAS_PENDING, [text], []))
 }
 
 pub fn step(&Happening { what, pod, node, .. }: &Happening) -> Move {

@@ -39,6 +39,8 @@ pub struct Set {
     pub disrupted: usize,
     /// Pods that were made to leave an `emptyDir` behind.
     pub emptied: usize,
+    /// The pods that were waiting at the start, and have not yet been made again.
+    pub(super) waited: Vec<Id>,
     pub(super) was_refused: bool,
     /// It has left some replicas unmade, since so many like them wait already.
     pub(super) holds_back: bool,
@@ -153,6 +155,7 @@ impl Set {
             preempted: 0,
             disrupted: 0,
             emptied: 0,
+            waited: Vec::new(),
             was_refused: false,
             holds_back: false,
             makes_all: false,
@@ -180,6 +183,12 @@ impl Set {
             && self.control == Control::Template
             && pod.exists()
             && template::has_earlier_template(pod, &self.workload)
+    }
+
+    /// Any of its pods can stand for any other.
+    pub(super) fn has_like_pods(&self) -> bool {
+        self.control == Control::Template
+            && !matches!(self.workload.kind, WorkloadKind::StatefulSet | WorkloadKind::DaemonSet)
     }
 
     /// It makes a pod for each node that has none.

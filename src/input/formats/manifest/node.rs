@@ -32,6 +32,7 @@ pub fn node_from(object: Field, spec: Field, status: Field, form: Form) -> Node 
     meta.id.namespace = Name::default();
     meta.damaged |= !taints_readable || !sizes_readable;
     Node {
+        copy_of: None,
         meta,
         is_retired: false,
         is_in_lost_zone: false,
