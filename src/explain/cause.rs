@@ -56,15 +56,19 @@ pub enum Cause {
 impl Case {
     /// A node that would do has the devices that the pod asks for, and advertises none of them.
     pub fn has_a_broken_device_plugin(&self) -> bool {
-        let Some(Cause::Conflict(conflict)) = self.causes.first() else { return false };
+        self.node_with_a_broken_device_plugin().is_some()
+    }
+
+    pub fn node_with_a_broken_device_plugin(&self) -> Option<usize> {
+        let Some(Cause::Conflict(conflict)) = self.causes.first() else { return None };
         let (world, columns) = (&self.world, &self.attempt.columns);
-        let Demand::Resource(device, asked) = columns[conflict.blocker].demand else { return false };
+        let Demand::Resource(device, asked) = columns[conflict.blocker].demand else { return None };
         let withholds = |node: usize| {
             world.loads[node].allocatable.get(device) == 0
                 && world.node(node).capacity.get(device).is_some_and(|has| device.amount(has) >= asked)
                 && columns.iter().all(|own| !own.unmet(node) || std::ptr::eq(own, &columns[conflict.blocker]))
         };
-        device.is_extended() && (0..world.node_count()).any(withholds)
+        (0..world.node_count()).find(|&node| device.is_extended() && withholds(node))
     }
 
     /// The pod selects nodes that cannot reach its volume, whatever nodes there are.

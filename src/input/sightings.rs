@@ -56,8 +56,8 @@ pub struct Prose {
     pub opening: String,
     /// The clauses that call something Pending, in lower case.
     pub complaints: String,
-    /// What the first complaint blames, as `Signal::CalledPending` has it.
-    pub topic: Option<&'static str>,
+    /// What the first complaint blames.
+    pub topic: Option<Topic>,
     pub leads: Vec<Lead>,
     pub calls_pending: Option<Place>,
     /// It has words that mean as much where there is a queue.

@@ -128,9 +128,38 @@ pub enum Signal {
     NoNetworkPlugin,
     /// Prose that quotes a node's status, which is the detail.
     QuotedNodeStatus,
-    /// Prose that calls something Pending or unschedulable, and what it speaks of: an `autoscaler`, an `empty-group`,
-    /// `karpenter`, the scheduler's `silence` or a `volume`.
+    /// Prose that calls something Pending or unschedulable. The detail is the name of a `Topic`.
     CalledPending,
+}
+
+/// What a complaint in prose speaks of.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Topic {
+    Autoscaler,
+    /// A node group that is to scale from zero.
+    EmptyGroup,
+    Karpenter,
+    /// The pod has no events.
+    Silence,
+    Volume,
+}
+
+impl Topic {
+    /// Links store this.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Autoscaler => "autoscaler",
+            Self::EmptyGroup => "empty-group",
+            Self::Karpenter => "karpenter",
+            Self::Silence => "silence",
+            Self::Volume => "volume",
+        }
+    }
+
+    pub fn named(word: &str) -> Option<Self> {
+        let all = [Self::Autoscaler, Self::EmptyGroup, Self::Karpenter, Self::Silence, Self::Volume];
+        all.into_iter().find(|own| own.name() == word)
+    }
 }
 
 impl Signal {

@@ -17,19 +17,12 @@ pub fn without_links(text: &str) -> Cow<'_, str> {
 /// A name that its form or its sentence marks as a pod's. Plain words are passed over: it needs a dash or a slash.
 pub fn pod(line: &Line, next: Option<&Line>) -> Option<Mention> {
     line.head().contains(['-', '/']).then_some(())?;
-    let mut text = without_links(line.head());
-    // The cluster autoscaler puts a dot after the namespace.
-    if text.contains(" marked as unschedulable") {
-        text =
-            pattern!(r"Pod ([\w-]+)\.(\S+) marked").replace(&text, "Pod $1/$2 is pending, marked").into_owned().into();
-    }
-    // A row of `get pods -A` that is quoted in a sentence.
-    if text.contains('`') && text.contains("Pending") {
-        text = pattern!(r"`([a-z0-9-]+) {2,}(\S+) +\d+/\d+ +Pending")
-            .replace(&text, "Pod $1/$2 is pending")
-            .into_owned()
-            .into();
-    }
+    let text = without_links(line.head());
+    // The cluster autoscaler's line, and a row of `get pods -A` that is quoted in a sentence.
+    let with_namespace = || {
+        let form = pattern!(r"Pod ([\w-]+)\.(\S+) marked as unschedulable|`([a-z0-9-]+) {2,}(\S+) +\d+/\d+ +Pending");
+        id(&form.captures(&text)?.iter().skip(1).flatten().map(|own| own.as_str()).collect::<Vec<_>>().join("/"))
+    };
     let by = |pattern: &regex_lite::Regex| {
         pattern.captures_iter(&text).find_map(|found| id(found.iter().skip(1).flatten().next()?.as_str()))
     };
@@ -52,7 +45,7 @@ pub fn pod(line: &Line, next: Option<&Line>) -> Option<Mention> {
     let is_measured = || text.contains("Mi") && pattern!(r"\s\d+m\s+\d+Mi\b").is_match(&text);
     let generated = || generated_pod_name(&text).filter(|_| !is_measured()).map(Id::global);
     let (mut id, tie) = match () {
-        () if says_pod && let Some(id) = logged().or_else(stuck) => (id, Tie::Stuck),
+        () if says_pod && let Some(id) = logged().or_else(with_namespace).or_else(stuck) => (id, Tie::Stuck),
         () => {
             let id = generated().or_else(|| says_pod.then(named)?)?;
             (id, if calls_pending(&text) { Tie::Stuck } else { Tie::InPassing })
@@ -116,23 +109,23 @@ fn calls_pending(text: &str) -> bool {
 }
 
 /// The first topic stays, unless the line tells which autoscaler it is, or what that fails at.
-fn topic(text: &str, lacks_nodes: bool, known: Option<&'static str>) -> Option<&'static str> {
-    let is_open = matches!(known, None | Some("autoscaler"));
+fn topic(text: &str, lacks_nodes: bool, known: Option<Topic>) -> Option<Topic> {
+    let is_open = matches!(known, None | Some(Topic::Autoscaler));
     match () {
-        () if is_open && text.contains("karpenter") && !text.contains("karpenter.") => Some("karpenter"),
+        () if is_open && text.contains("karpenter") && !text.contains("karpenter.") => Some(Topic::Karpenter),
         () if is_open && text.contains("scal") && pattern!(r"\bfrom (?:0|zero)\b").is_match(text) => {
-            Some("empty-group")
+            Some(Topic::EmptyGroup)
         }
         () if known.is_some() => known,
-        () if lacks_nodes => Some("autoscaler"),
+        () if lacks_nodes => Some(Topic::Autoscaler),
         () if text.contains("event")
             && pattern!(r"\b(?:no|zero|without(?: any)?) (?:\S*schedul\S* )?events?\b").is_match(text) =>
         {
-            Some("silence")
+            Some(Topic::Silence)
         }
         () if !calls_pending(text) => None,
-        () if text.contains("autoscal") && !text.contains("horizontal") => Some("autoscaler"),
-        () => pattern!(r"\b(?:pvcs?|persistent ?volume ?claims?)\b").is_match(text).then_some("volume"),
+        () if text.contains("autoscal") && !text.contains("horizontal") => Some(Topic::Autoscaler),
+        () => pattern!(r"\b(?:pvcs?|persistent ?volume ?claims?)\b").is_match(text).then_some(Topic::Volume),
     }
 }
 

@@ -259,11 +259,7 @@ const OTHERS: &[(Signal, &str, &str)] = &[
         "kubelet",
         r"kubelet(?P<gap>[ ,].*?)(?:Started container|Successfully pulled image|already present on machine|Back-off restarting failed)",
     ),
-    (
-        CalledPending,
-        CALLED_PENDING,
-        "^called Pending in the text(?: about (autoscaler|empty-group|karpenter|silence|volume))?$",
-    ),
+    (CalledPending, CALLED_PENDING, "^called Pending in the text(?: about ([a-z-]+))?$"),
 ];
 
 /// Reasons that mean something even without `0/N nodes are available` before them.
@@ -388,8 +384,11 @@ fn refusal(text: &str, at: Place) -> Option<Event> {
 }
 
 /// Stands for prose that says that something waits.
-pub fn complaint(topic: Option<&str>, at: Place) -> Option<Event> {
-    recognise(&topic.map_or_else(|| CALLED_PENDING.into(), |topic| format!("{CALLED_PENDING} about {topic}")), at)
+pub fn complaint(topic: Option<Topic>, at: Place) -> Option<Event> {
+    recognise(
+        &topic.map_or_else(|| CALLED_PENDING.into(), |topic| format!("{CALLED_PENDING} about {}", topic.name())),
+        at,
+    )
 }
 
 /// The pod that a refusal names, without the dash that a generated name starts out with.

@@ -21,7 +21,8 @@ impl Row {
         let deciding = all.filter(|own| own.verdict == self.verdict && own.verdict != Verdict::Fits);
         let mut said = rustc_hash::FxHashSet::default();
         let facts: Vec<_> = deciding.map(|own| own.has.as_str()).filter(|fact| said.insert(*fact)).collect();
-        let is_repeated = |fact: &&str| facts.iter().any(|other| other != fact && other.starts_with(fact));
+        let is_repeated =
+            |fact: &&str| facts.iter().any(|other| other != fact && (other.starts_with(fact) || other.ends_with(fact)));
         facts.iter().copied().filter(|fact| !is_repeated(fact)).collect::<Vec<_>>().join(" ")
     }
 

@@ -27,8 +27,8 @@ fn doubts(case: &Case) -> impl Iterator<Item = &Demand> {
 }
 
 /// What the prose of a report blames, or nothing.
-fn topic(case: &Case) -> &'static str {
-    case.newest(|signal| signal == Signal::CalledPending).map_or("", |found| found.2.as_str())
+fn topic(case: &Case) -> Option<Topic> {
+    Topic::named(&case.newest(|signal| signal == Signal::CalledPending)?.2)
 }
 
 pub fn undecided(case: &Case) -> Finding {
@@ -52,8 +52,8 @@ pub fn undecided(case: &Case) -> Finding {
     let text = match () {
         () if case.subject.source == Source::Hearsay && case.world.cluster.is_report() => {
             match topic(case) {
-                "autoscaler" | "empty-group" | "karpenter" => "the text speaks of an autoscaler, but shows neither a waiting pod nor what the autoscaler said about it.",
-                "volume" => "the text speaks of a PVC and of waiting, but shows neither the PVC's events nor the scheduler's message.",
+                Some(Topic::Autoscaler | Topic::EmptyGroup | Topic::Karpenter) => "the text speaks of an autoscaler, but shows neither a waiting pod nor what the autoscaler said about it.",
+                Some(Topic::Volume) => "the text speaks of a PVC and of waiting, but shows neither the PVC's events nor the scheduler's message.",
                 _ => "the text speaks of a pod that waits, but shows neither the pod nor the scheduler's message.",
             }
             .into()
@@ -90,13 +90,13 @@ pub fn undecided(case: &Case) -> Finding {
     };
     let background = match topic(case) {
         _ if case.rejections().is_some() => "",
-        "autoscaler" | "karpenter" => {
+        Some(Topic::Autoscaler | Topic::Karpenter) => {
             "an autoscaler adds a node only for a Pending pod whose requests would fit it, and never for load."
         }
-        "empty-group" => {
+        Some(Topic::EmptyGroup) => {
             "the autoscaler knows a group without nodes only by its tags or template, so the labels, taints and extended resources that the pod needs must be declared there."
         }
-        "silence" => {
+        Some(Topic::Silence) => {
             "if there are no events, no scheduler has tried the pod: it is down or stalled, or the pod names another."
         }
         _ => "",
@@ -231,19 +231,21 @@ fn for_cause(case: &Case) -> Vec<Query> {
             .chain([NodeUsage])
             .chain(queued(case).is_none().then_some(SchedulerLog))
             .collect(),
-        Some(Cause::Undecided) if topic(case) == "silence" => vec![SchedulerName, SchedulerLease, SchedulerLog],
-        Some(Cause::Undecided) if case.subject.source == Source::Hearsay && topic(case) == "volume" => {
+        Some(Cause::Undecided) if topic(case) == Some(Topic::Silence) => {
+            vec![SchedulerName, SchedulerLease, SchedulerLog]
+        }
+        Some(Cause::Undecided) if case.subject.source == Source::Hearsay && topic(case) == Some(Topic::Volume) => {
             vec![ClaimEvents, Storage, Events]
         }
         Some(Cause::Undecided)
             if pod.meta.form <= Form::Table
                 && cluster.nodes.is_empty()
-                && ["autoscaler", "empty-group"].contains(&topic(case)) =>
+                && matches!(topic(case), Some(Topic::Autoscaler | Topic::EmptyGroup)) =>
         {
             vec![Events, NodeGroups, AutoscalerLog]
         }
         Some(Cause::Undecided)
-            if pod.meta.form <= Form::Table && cluster.nodes.is_empty() && topic(case) == "karpenter" =>
+            if pod.meta.form <= Form::Table && cluster.nodes.is_empty() && topic(case) == Some(Topic::Karpenter) =>
         {
             vec![Events, NodePools, KarpenterLog]
         }

@@ -18,18 +18,15 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
     let largest = nodes.iter().map(|&node| allocatable(node)).max();
     let roomiest = nodes.iter().copied().rev().max_by_key(|&node| world.free(node, resource));
     let total = nodes.iter().map(|&node| world.free(node, resource)).fold(0, i64::saturating_add);
-    let withheld = |&node: &usize| {
-        let has = world.node(node).capacity.get(resource).filter(|has| !has.is_zero() && allocatable(node) == 0)?;
-        Some((node_names(case, &[node]), has))
-    };
-    let broken = nodes.iter().find_map(withheld);
+    let broken = case.node_with_a_broken_device_plugin().filter(|&node| allocatable(node) == 0);
+    let broken = broken.and_then(|node| Some((node_names(case, &[node]), world.node(node).capacity.get(resource)?)));
     let (found, why) = match largest.zip(roomiest) {
         None => (String::new(), String::new()),
         Some((_, node)) if resource == Resource::Pods => {
             let full = format!("already runs its maximum of {} pods", allocatable(node));
             return vec![format!("{} {full}, however much CPU and memory is free.", blocked.scope())];
         }
-        Some(_) if let Some((host, has)) = broken.filter(|(_, has)| resource.amount(*has) >= asked) => (
+        Some(_) if let Some((host, has)) = broken => (
             format!(", and {host} has a capacity of {has} but 0 allocatable, so check its device plugin"),
             "the plugin is down, or reports the devices as unhealthy.".into(),
         ),
