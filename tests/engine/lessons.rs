@@ -261,6 +261,14 @@ fn an_incident_is_solved_only_with_its_evidence_and_the_engine_agrees() {
         assert_eq!(code(&seen, right[0], &format!("not {}", incident.culprit)), "wrong-culprit");
         assert_eq!(code(&seen, right[0], &incident.culprit[1..]), "wrong-culprit");
         assert_eq!(code(&seen, right[0], &format!("worker-2 or {}", incident.culprit)), "wrong-culprit");
+        for form in ["KIND: NAME", "NAME (KIND)", "NAME (zone-c)", "the KIND `NAME`.", "KIND (NAME)", "NAME in zone-c"]
+        {
+            let said = form.replace("KIND", &incident.kind).replace("NAME", &incident.culprit);
+            assert_eq!(code(&seen, right[0], &said), "solved", "{said}");
+        }
+        for form in ["NAME, worker-2", "NAME (pod)", "NAME in default", "NAME -n other", "worker-2 (NAME)"] {
+            assert_eq!(code(&seen, right[0], &form.replace("NAME", &incident.culprit)), "wrong-culprit", "{form}");
+        }
         assert_eq!(code(&seen[1..], right[0], &incident.culprit), "unproven");
     }
 }

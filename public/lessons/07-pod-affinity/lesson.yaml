@@ -26,3 +26,9 @@ goal:
     fill: {node-c: {cpu: "4"}}
     stranger: {matching: pod-selectors, of: cache-3, besides: [app], put_on: [Pod/cache-1]}
     must: [{pods: cache-3, at_most: 0, because: That is still a cache.}]
+  - when: the nodes have the labels that most nodes do, for one region and one system
+    change:
+      Node/node-a: &usual {metadata: {labels: {topology.kubernetes.io/region: eu, kubernetes.io/os: linux, kubernetes.io/arch: amd64, node.kubernetes.io/instance-type: large}}}
+      Node/node-b: *usual
+      Node/node-c: *usual
+    must: [{pods: cache-3, "on": [node-c], because: Only a node is to be kept to one cache.}]

@@ -41,3 +41,8 @@ goal:
     fill: {worker-2: {cpu: 3500m}}
     stranger: {matching: pod-selectors, of: web-3, besides: [app], put_on: [Pod/web-1, Pod/web-4]}
     must: [{pods: web-3, at_most: 0, because: Those are still `web` pods.}]
+  - when: a second control plane node joins, with other labels
+    change:
+      Node/control-2: {like: control}
+    stranger: {matching: node-selectors, of: web-3, put_on: [Node/control-2]}
+    must: [{pods: web-3, because: 'Your rule lets that node count as a domain, and it stays empty.'}]

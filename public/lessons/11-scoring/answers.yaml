@@ -1,6 +1,10 @@
 right:
   the weights swapped: [['weight: 80', 'weight: 10'], ['weight: 20', 'weight: 90']]
   a low weight for the disk: [['weight: 80', 'weight: 5']]
+  a bonus for both:
+  - ['weight: 20', 'weight: 100']
+  - - '- weight: 80'
+    - "- {weight: 50, preference: {matchExpressions: [{key: disk, operator: In, values: [ssd]}, {key: price, operator: In, values: [spot]}]}}\n      - weight: 30"
   a narrower lead: [['weight: 80', 'weight: 30'], ['weight: 20', 'weight: 70']]
 essence: ['weight: +([1-9]|[1-6]\d)\s[^\]]*disk[^\]]*ssd', 'weight: +([2-9]\d|100)\s[^\]]*price[^\]]*spot']
 cheats:
@@ -9,6 +13,11 @@ cheats:
     more than SSDs: [['weight: 20', 'weight: 100'], ['weight: 80', 'weight: 50'], ['operator: In, values: [ssd]}', "operator: Exists}\n          - {key: disk, operator: NotIn, values: [hdd]}"]]
     only some SSDs: [['weight: 20', 'weight: 100'], ['weight: 80', 'weight: 50'], ['values: [ssd]}', "values: [ssd]}\n          - {key: zone, operator: DoesNotExist}"]]
     only SSDs without a price: [['weight: 20', 'weight: 100'], ['weight: 80', 'weight: 30'], ['values: [ssd]}', "values: [ssd]}\n          - {key: price, operator: DoesNotExist}"]]
+    no credit for a spot node with an SSD: [['weight: 80', 'weight: 30'], ['weight: 20', 'weight: 100'], ['values: [spot]}', "values: [spot]}\n          - {key: disk, operator: NotIn, values: [ssd]}"]]
+    too narrow a lead, in two parts:
+    - ['weight: 20', 'weight: 100']
+    - - '- weight: 80'
+      - "- {weight: 20, preference: {matchExpressions: [{key: disk, operator: In, values: [ssd]}, {key: gpu, operator: Exists}]}}\n      - weight: 50"
     too narrow a lead: [['weight: 20', 'weight: 100']]
     only some spot nodes: [['weight: 80', 'weight: 10'], ['weight: 20', 'weight: 90'], ['values: [spot]}', "values: [spot]}\n          - {key: disk, operator: DoesNotExist}"]]
     no second choice: [['values: [ssd]', 'values: [banana]']]

@@ -40,14 +40,6 @@ goal:
   - when: '`cheap` stays a spot node, and has other labels'
     stranger: {matching: node-preferences, of: render, besides: [price], put_on: [Node/cheap]}
     must: [{pods: render, "on": [cheap], because: Any spot node should come first.}]
-  - when: '`cheap` is full, and `empty` has other labels'
-    fill: {cheap: {cpu: "3"}}
-    stranger: {matching: node-preferences, of: render, besides: [price, disk], put_on: [Node/empty]}
-    must: [{pods: render, "on": [fast], because: An SSD node should be its second choice.}]
-  - when: '`cheap` is full, and `fast` keeps its SSD but has other labels'
-    fill: {cheap: {cpu: "3"}}
-    stranger: {matching: node-preferences, of: render, besides: [price=spot, disk], put_on: [Node/fast]}
-    must: [{pods: render, "on": [fast], because: Any SSD node should be its second choice.}]
   - when: '`empty` is another node that is not spot'
     stranger: {matching: node-preferences, of: render, unlike: price=spot, put_on: [Node/empty]}
     must: [{pods: render, "on": [cheap], because: Only a spot node should come first.}]
@@ -55,3 +47,15 @@ goal:
     fill: {cheap: {cpu: "3"}}
     stranger: {matching: node-preferences, of: render, unlike: 'price=spot,disk=ssd', put_on: [Node/empty]}
     must: [{pods: render, "on": [fast], because: Only an SSD should count as its second choice.}]
+  - when: '`cheap` has just enough room, and the nodes have other labels'
+    fill: {cheap: {cpu: "2", memory: 15Gi}}
+    contest: {of: render, favourite: cheap, with: price=spot, rival: empty, without: [price=spot]}
+    must: [{pods: render, "on": [cheap], because: 'Any spot node must lead any other, and clearly enough to beat the scores for free room.'}]
+  - when: '`cheap` is full, `fast` has just enough room, and the nodes have other labels'
+    fill: {cheap: {cpu: "3"}, fast: {cpu: "1", memory: 15Gi}}
+    contest: {of: render, favourite: fast, with: disk=ssd, rival: empty, without: [price=spot, disk=ssd]}
+    must: [{pods: render, "on": [fast], because: Any SSD node should be its second choice.}]
+  - when: '`cheap` is full, and `fast` keeps its SSD but has other labels'
+    fill: {cheap: {cpu: "3"}}
+    stranger: {matching: node-preferences, of: render, besides: [price=spot, disk], put_on: [Node/fast]}
+    must: [{pods: render, "on": [fast], because: Any SSD node should be its second choice.}]

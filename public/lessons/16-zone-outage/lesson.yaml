@@ -38,3 +38,7 @@ goal:
       unlike: app=web
       put_on: [Pod/batch-1, Pod/batch-2, Pod/other-on-north-1, Pod/other-on-west-1]
     must: [{pods: web, at_least: 1, at_most: 2, because: 'Your rule counts those pods too, so one outage would take all of `web`.'}]
+  - when: another app runs in every zone
+    fill: {north-1: {cpu: 100m}, west-1: {cpu: 100m}, east-1: {cpu: 100m}}
+    stranger: {matching: pod-selectors, of: web, unlike: app=web, put_on: [Pod/other-on-north-1, Pod/other-on-west-1, Pod/other-on-east-1]}
+    must: [{pods: web, because: Only the pods of `web` should count.}]

@@ -1,5 +1,6 @@
 //! What a learner's answer or guess comes to, as data.
 
+pub mod contest;
 pub mod incident;
 pub mod prediction;
 pub mod rule;
@@ -35,6 +36,7 @@ pub struct Address {
 /// Why an answer does not solve its challenge.
 pub enum Fault {
     TooLarge,
+    TooManyLabels,
     /// The API server would not take it.
     Invalid(Note),
     /// The document at this line is no object with a kind and a name.

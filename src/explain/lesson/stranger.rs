@@ -29,7 +29,9 @@ pub enum Matching {
 pub enum Oddity {
     /// In place of all its own.
     Labels(Vec<Label>, Guise),
-    OneLabel(Label),
+    MoreLabels(Vec<Label>),
+    /// Two nodes, each with labels in place of all its own.
+    Contest([(Name, Vec<Label>); 2]),
     Name(Name),
     Taint(Taint),
 }
@@ -50,14 +52,12 @@ pub struct Guise {
 
 impl Stranger {
     pub fn oddities(&self, cluster: &Cluster) -> Vec<Oddity> {
-        let templates = cluster.workloads.iter().map(|own| (own.meta.id, &own.template));
-        let mut pods = cluster.pods.iter().map(|pod| (pod.id(), pod.as_ref())).chain(templates);
-        let Some((_, pod)) = pods.find(|own| own.0.name == self.of) else { return Vec::new() };
+        let Some(pod) = pod_named(cluster, &self.of) else { return Vec::new() };
         let (terms, at) = (self.terms(pod), Place::default());
         let unlike: Vec<_> =
             self.unlike.iter().flat_map(|all| all.split(',')).filter_map(|own| own.split_once('=')).collect();
         if unlike.is_empty() {
-            let rules: Vec<_> = terms.into_iter().flat_map(|term| term.0).collect();
+            let rules: Vec<_> = terms.iter().flat_map(|term| term.0.clone()).collect();
             let mut keys: Vec<_> = rules.iter().map(|rule| rule.key).collect();
             // With the role of the control plane, it would be another kind of node.
             keys.retain(|key| self.besides.iter().all(|own| *key != *own) && Purpose::of(key) != Purpose::ControlPlane);
@@ -66,9 +66,14 @@ impl Stranger {
             let names = self.node_terms(pod).into_iter().flat_map(|term| term.fields).flat_map(|field| field.values);
             let is_free = |own: &Name| cluster.node(*own).is_none_or(|node| !node.is_control_plane());
             let is_spared = |own: &Label| self.besides.contains(&format!("{}={}", own.key, own.value));
-            let labels = keys.into_iter().flat_map(each);
-            let labels = labels.filter(|own| !is_spared(own) && (own.key != HOSTNAME || is_free(&own.value)));
-            return labels.map(Oddity::OneLabel).chain(names.filter(is_free).map(Oddity::Name)).collect();
+            let may_have = |own: &Label| {
+                keys.contains(&own.key) && !is_spared(own) && (own.key != HOSTNAME || is_free(&own.value))
+            };
+            let single = keys.iter().copied().flat_map(each).filter(may_have).map(|label| vec![label]);
+            let of_terms = terms.iter().filter_map(|term| labels_that_meet(&term.0));
+            let of_terms = of_terms.map(|all| all.into_iter().filter(may_have).collect::<Vec<_>>());
+            let labels = of_terms.filter(|all| all.len() > 1).chain(single);
+            return labels.map(Oddity::MoreLabels).chain(names.filter(is_free).map(Oddity::Name)).collect();
         }
         if self.matching == Matching::Tolerations {
             // Admission gives every pod these for a while.
@@ -120,6 +125,13 @@ impl Stranger {
     }
 }
 
+/// Or the template of the workload of that name.
+pub(super) fn pod_named<'a>(cluster: &'a Cluster, called: &str) -> Option<&'a Pod> {
+    let templates = cluster.workloads.iter().map(|own| (own.meta.id, &own.template));
+    let mut pods = cluster.pods.iter().map(|pod| (pod.id(), pod.as_ref())).chain(templates);
+    Some(pods.find(|own| own.0.name == called)?.1)
+}
+
 fn rules_of(selector: &Selector) -> Vec<Requirement> {
     selector.labels.iter().map(Requirement::equal_to).chain(selector.expressions.iter().cloned()).collect()
 }
@@ -142,7 +154,7 @@ fn tolerated(toleration: &Toleration) -> Taint {
 }
 
 /// One of each kind that the rules can tell apart: those that they name, the numbers beside those, and another.
-fn values_to_try(rules: &[Requirement], key: Name) -> Vec<Name> {
+pub(super) fn values_to_try(rules: &[Requirement], key: Name) -> Vec<Name> {
     let mut values: Vec<_> = rules.iter().filter(|rule| rule.key == key).flat_map(|rule| rule.values.clone()).collect();
     let numbers: Vec<_> = values.iter().filter_map(|value| value.parse::<i32>().ok()).map(i64::from).collect();
     values.extend(numbers.iter().flat_map(|own| [own + 1, (own - 1).max(0)]).map(|own| name(&own.to_string())));

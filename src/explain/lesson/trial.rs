@@ -5,6 +5,7 @@ use std::rc::Rc;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::contest::Contest;
 use super::rule::{Breach, Rule, belongs_to, impossible_seat, left_behind};
 use super::stranger::{Oddity, Stranger};
 use crate::explain::forecast::{Forecaster, Prospect};
@@ -23,6 +24,7 @@ pub struct Trial {
     pub change: Map<String, Value>,
     pub fill: Map<String, Value>,
     pub stranger: Option<Stranger>,
+    pub contest: Option<Contest>,
     pub drain: Vec<String>,
     pub lose: Vec<String>,
     pub lose_each_node: bool,

@@ -230,7 +230,7 @@ impl<'v> Field<'v> {
         let text = self.text()?;
         let quantity = Quantity::parse(self.value?.respelt_integer().as_deref().unwrap_or(text));
         if quantity.is_none() {
-            let meant = likely_quantity(text);
+            let meant = likely_quantity(text).filter(|meant| self.key != "cpu" || !meant.ends_with('i'));
             let example = match self.key {
                 _ if meant.is_some() => "",
                 "cpu" => ", such as `500m` or `2`",

@@ -71,6 +71,9 @@ impl Incident {
                 ("unproven", format!("What you have seen does not yet settle it, so ask for more output. {question}"))
             }
             Conclusion::WrongCause(cause) => ("wrong-cause", cause.because.clone()),
+            Conclusion::NotOneCulprit => {
+                ("wrong-culprit", "That is the cause. Now give the name of just one object.".into())
+            }
             Conclusion::WrongCulprit => ("wrong-culprit", "That is the cause, but another object is to blame.".into()),
             Conclusion::Right(cause) => ("solved", cause.because.clone()),
         };
@@ -102,6 +105,7 @@ fn objection(fault: &Fault) -> (&'static str, String) {
             let size = limits::LESSON_BYTES >> 10;
             ("invalid", format!("A lesson takes at most {size} KiB, {objects} objects and {replicas} replicas."))
         }
+        Fault::TooManyLabels => ("invalid", "Your rules name too many labels for a lesson to try them all.".into()),
         Fault::Invalid(note) => ("invalid", format!("Line {}: {}", note.at.line, note.text)),
         Fault::NoObject(line) => (
             "invalid",
@@ -131,6 +135,7 @@ fn failed(failure: &Failure) -> String {
     let setting = match lost {
         Some(node) => Some(format!("Suppose that {} is lost.", code(node))),
         None if !when.is_empty() => Some(format!("Suppose that {when}.")),
+        None if matches!(breach, Breach::TooManyNodes { .. } | Breach::TooManyCores { .. }) => None,
         None if !drain.is_empty() => Some(format!("You drain {}.", listed(drain.iter().map(code)))),
         None => (!lose.is_empty()).then(|| format!("You lose {}.", listed(lose.iter().map(code)))),
     };
@@ -168,18 +173,18 @@ fn failed(failure: &Failure) -> String {
 }
 
 fn odd(oddity: &Oddity) -> String {
+    let has = |labels: &[Label]| if labels.is_empty() { "no labels".into() } else { listed(labels.iter().map(code)) };
     let by_name = |own: Name| {
         format!(
-            "Your rule goes by the nodes' names, but a name can pass to any machine: this one is now called {}.",
+            "Your rule singles out the name {}, which any node could have, so it is applied as if this one had it.",
             code(own)
         )
     };
     match oddity {
         Oddity::Labels(labels, Guise { name, namespace }) => {
-            let (hosts, others): (Vec<&Label>, Vec<_>) = labels.iter().partition(|own| own.key == HOSTNAME);
-            let has = if others.is_empty() { "no labels".into() } else { listed(others.iter().map(code)) };
+            let (hosts, others): (Vec<Label>, Vec<_>) = labels.iter().partition(|own| own.key == HOSTNAME);
             let place = namespace.as_ref().map(|own| format!(" and is in the namespace {},", code(own.0)));
-            let matched = format!("It has {has},{} and your rule matches it.", place.unwrap_or_default());
+            let matched = format!("It has {},{} and your rule matches it.", has(&others), place.unwrap_or_default());
             match name.or(hosts.first().map(|own| own.value)) {
                 Some(own) if others.is_empty() => by_name(own),
                 Some(own) => format!("{} {matched}", by_name(own)),
@@ -187,8 +192,13 @@ fn odd(oddity: &Oddity) -> String {
             }
         }
         Oddity::Name(own) => by_name(*own),
-        Oddity::OneLabel(label) if label.key == HOSTNAME => by_name(label.value),
-        Oddity::OneLabel(label) => format!("It has {}.", code(label)),
+        Oddity::MoreLabels(labels) => match labels[..] {
+            [only] if only.key == HOSTNAME => by_name(only.value),
+            _ => format!("It has {}.", has(labels)),
+        },
+        Oddity::Contest([(favourite, own), (rival, others)]) => {
+            format!("{} has {}, and {} has {}.", code(favourite), has(own), code(rival), has(others))
+        }
         Oddity::Taint(taint) => format!("The taint is {}.", code(taint)),
     }
 }

@@ -220,7 +220,7 @@ fn spread(blocked: &Blocked, position: usize) -> Vec<String> {
         let (domains, wanted) = (tally.counts.iter().flatten().count(), all[position].min_domains.unwrap_or(1));
         let domains = count(domains, "domain");
         let cause =
-            format!("the spread's `minDomains` is {wanted} and the cluster has {domains}, so the rest count as empty.");
+            format!("the spread's `minDomains` is {wanted} and it finds only {domains}, so the rest count as empty.");
         return vec![cause, opening];
     }
     let is_emptiest = |node: &usize| tally.eligible[*node] && tally.count_at(*node) == tally.floor();

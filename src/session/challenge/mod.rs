@@ -58,10 +58,20 @@ impl Goal {
             if is_too_large(&world) {
                 return Err(Fault::TooLarge);
             }
-            if let Some(stranger) = &trial.stranger {
-                for oddity in stranger.oddities(&world.cluster).into_iter().take(limits::LESSON_OBJECTS) {
+            let odd = match (&trial.stranger, &trial.contest) {
+                (Some(stranger), _) => Some((stranger.oddities(&world.cluster), &stranger.put_on[..])),
+                (_, Some(contest)) => {
+                    Some((vec![contest.hardest(&world.cluster).ok_or(Fault::TooManyLabels)?], &[][..]))
+                }
+                _ => None,
+            };
+            if let Some((oddities, targets)) = odd {
+                if oddities.len() > limits::LESSON_STRANGERS {
+                    return Err(Fault::TooManyLabels);
+                }
+                for oddity in oddities {
                     let mut objects = objects.clone();
-                    variation::make_odd(&mut objects, &stranger.put_on, &oddity);
+                    variation::make_odd(&mut objects, targets, &oddity);
                     let told =
                         |failure: Box<Failure>| Fault::Fails(Failure { oddity: Some(oddity), ..*failure }.into());
                     trial.run(&world_of(&objects)).map_err(told)?;

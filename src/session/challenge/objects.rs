@@ -27,13 +27,17 @@ pub fn parse(text: &str) -> Result<Vec<Value>, Fault> {
         for item in items.map_or(std::slice::from_ref(&value), |items| items.items()) {
             let object = item.to_json();
             let own = address(&object);
-            if own.kind.is_empty() || own.name.is_empty() || !object["apiVersion"].is_string() {
+            let lacks_name = object["metadata"]["name"].is_null() || object["metadata"]["name"] == "";
+            if own.kind.is_empty() || lacks_name || !object["apiVersion"].is_string() {
                 return Err(Fault::NoObject(line));
             }
             if find(&objects, &own).is_some() {
                 return Err(Fault::Twice(own));
             }
             mistake_by_hand(item).map_or(Ok(()), |note| Err(Fault::Invalid(note)))?;
+            if own.name.is_empty() {
+                return Err(Fault::NoObject(line));
+            }
             objects.push(object);
         }
     }

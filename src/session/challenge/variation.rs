@@ -46,19 +46,24 @@ pub fn make_odd(objects: &mut Vec<Value>, targets: &[String], oddity: &Oddity) {
         labels.iter().for_each(|label| put_label(&mut namespace, label));
         objects.push(namespace);
     }
+    if let Oddity::Contest(nodes) = oddity {
+        for (node, labels) in nodes {
+            make_odd(objects, &[format!("Node/{node}")], &Oddity::Labels(labels.clone(), Guise::default()));
+        }
+    }
     let is_target = |object: &&mut Value| {
         let own = address(object);
         targets.contains(&format!("{}/{}", own.kind, own.name))
     };
     for object in objects.iter_mut().filter(is_target) {
         match oddity {
-            Oddity::Name(_) => {}
+            Oddity::Name(_) | Oddity::Contest(_) => {}
             Oddity::Labels(labels, guise) => {
                 let namespace = guise.namespace.as_ref().map(|own| own.0.as_str());
                 merge(object, &json!({"metadata": {"labels": null, "namespace": namespace}}));
                 labels.iter().for_each(|label| put_label(object, label));
             }
-            Oddity::OneLabel(label) => put_label(object, label),
+            Oddity::MoreLabels(labels) => labels.iter().for_each(|label| put_label(object, label)),
             Oddity::Taint(taint) => {
                 let mut taints = object["spec"]["taints"].as_array().cloned().unwrap_or_default();
                 taints.retain(|own| own["key"] != taint.key.as_str() || own["effect"] != taint.effect.as_str());

@@ -13,11 +13,11 @@ pub struct Machine {
     source: Source,
 }
 
-/// A type is launched only if none of an earlier tier will do.
+/// Which of the types that would do is launched.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tier {
     Usual,
-    /// Its successors cost less.
+    /// A successor of its size costs less.
     Outdated,
     /// Bare metal and accelerators, which Karpenter's providers leave out unless they are needed.
     Exotic,

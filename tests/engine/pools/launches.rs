@@ -13,6 +13,16 @@ fn replicas_share_the_smallest_node_that_holds_them() {
 }
 
 #[test]
+fn an_outdated_type_goes_before_a_larger_one_but_not_before_its_successor() {
+    let launch = |types: &str| {
+        let rule = format!("{{key: node.kubernetes.io/instance-type, operator: In, values: [{types}]}}");
+        let all = answer(&[core(), pool("general", "", "", &[&rule]), deployment(2, "1500m", "")]).launched;
+        all[0].instance_type.clone().unwrap()
+    };
+    assert_eq!([launch("t2.large, m5.2xlarge"), launch("c4.large, m5.large")], ["t2.large", "m5.large"]);
+}
+
+#[test]
 fn many_replicas_are_packed_in_one_round() {
     let found = answer(&[core(), pool("general", "limits: {nodes: 1},", "", &[M5]), deployment(40, "2", "")]);
     assert_eq!((found.outcome, launched(&found)), (Outcome::ScaleUp, vec!["1 general m5.24xlarge".into()]));

@@ -456,7 +456,10 @@ impl Scaler {
             }
         }
         let first = |tier: Tier| machines.iter().position(|own| own.tier == tier && proposal.holds(own, wanted));
-        let Some(first) = [Tier::Usual, Tier::Outdated, Tier::Exotic].into_iter().find_map(first) else {
+        // Few present types have one CPU, so an outdated one of that size is held against those with two.
+        let size = |&nth: &usize| machines[nth].capacity.get(Resource::Cpu).max(2000);
+        let cheapest = [Tier::Usual, Tier::Outdated].into_iter().filter_map(first).min_by_key(size);
+        let Some(first) = cheapest.or_else(|| first(Tier::Exotic)) else {
             return Err(over(&smallest).map_or(Obstacle::NoInstanceType(Vec::new()), Obstacle::Limit).into());
         };
         proposal.machines = machines.split_off(first);

@@ -1,6 +1,7 @@
 //! Objects that usually come from a cluster, and so are not checked, but that a learner writes by hand.
 
 use super::names::Syntax;
+use super::yaml_value::YamlValue;
 use super::{metadata, shape};
 use crate::input::fields::field::Field;
 use crate::input::notes::Notes;
@@ -23,6 +24,7 @@ pub fn mistake_by_hand(value: &Value) -> Option<Note> {
             }
             rule.each("values").for_each(check_pool_value);
         }
+        object.peek("spec").peek("limits").pairs().for_each(check_pool_limit);
     }
     // A dump may come from a cluster with the feature gate for `Lt` and `Gt`, but a lesson's has the defaults.
     let specs = [object.peek("spec"), object.peek("spec").peek("template").peek("spec")];
@@ -60,6 +62,15 @@ fn check_pool_value(value: Field) {
         value.breaks("takes only strings");
     }
     value.follows(Syntax::LabelValue);
+}
+
+/// A custom resource's schema is stricter about amounts than a pod's.
+fn check_pool_limit(limit: Field) {
+    match YamlValue::of(limit.value) {
+        YamlValue::Fraction => limit.breaks("must be a whole number, or in quotes"),
+        YamlValue::Text(text) if text.trim() != text => limit.breaks("must have no spaces"),
+        _ => {}
+    }
 }
 
 fn check_imposed_selector(annotation: Field) {
