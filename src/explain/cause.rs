@@ -212,8 +212,9 @@ fn filters(case: &Case) -> (Outcome, Vec<Cause>) {
             (Truth::Yes, _) if rejections.is_none() || cluster.complete => {
                 (Outcome::Schedulable, [Cause::Fits].into_iter().chain(disagreement).collect())
             }
-            _ if newest.is_some_and(|event| event.is(Signal::NoNodes)) => {
-                (Outcome::Unschedulable, vec![Cause::NoNodes])
+            // The input shows nodes, so the message may be older than they are.
+            _ if newest.is_some_and(|event| event.is(Signal::NoNodes)) && suspect(case).is_none() => {
+                (Outcome::Unknown, vec![Cause::NoNodes])
             }
             (_, Some(claim)) => (Outcome::Unknown, vec![Cause::PendingClaim(claim)]),
             _ if let Some(cause) = no_new_node(case) => (Outcome::Unschedulable, vec![cause]),

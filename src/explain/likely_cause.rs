@@ -16,9 +16,11 @@ pub fn pending_claim(case: &Case) -> Option<Id> {
                 && (claim.meta.id.namespace == pod.id().namespace || case.subject.source == Source::Hearsay)
     };
     let only_waits = |claim: &Claim| {
-        storage
-            .class_of(claim)
-            .is_some_and(|class| class.waits_for_pod == Some(true) && class.provisioner != NO_PROVISIONER)
+        let says_so = |event: &Event| event.is(Signal::AwaitsConsumer) && event.about == claim.meta.id;
+        match storage.class_of(claim) {
+            Some(class) => class.waits_for_pod == Some(true) && class.provisioner != NO_PROVISIONER,
+            None => storage.volumes.is_empty() && case.events.iter().any(says_so),
+        }
     };
     let troubled = case
         .events

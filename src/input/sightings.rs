@@ -60,6 +60,8 @@ pub struct Prose {
     pub topic: Option<Topic>,
     pub leads: Vec<Lead>,
     pub calls_pending: Option<Place>,
+    /// The last line that says that one trouble has given way to a pod that waits.
+    pub now_waits: Option<Place>,
     /// It has words that mean as much where there is a queue.
     pub calls_queued: Option<Place>,
     pub mentions: Vec<Mention>,
@@ -141,6 +143,7 @@ impl Sightings {
         self.prose.has_sentences |= later.prose.has_sentences;
         self.prose.topic = self.prose.topic.or(later.prose.topic);
         self.prose.calls_pending = self.prose.calls_pending.or(later.prose.calls_pending);
+        self.prose.now_waits = later.prose.now_waits.or(self.prose.now_waits);
         self.prose.calls_queued = self.prose.calls_queued.or(later.prose.calls_queued);
         self.prose.mentions.extend(later.prose.mentions);
         self.origins.extend(later.origins);

@@ -19,7 +19,7 @@ pub struct Refusal {
 
 /// One of them is in each message, which spares other lines the patterns.
 const NEEDLES: [&str; 14] = [
-    "no instance type satisfied",
+    "no instance type ",
     "predicate failed: ",
     " schedule pod",
     "incompatible with ",
@@ -105,7 +105,7 @@ fn by_cluster_autoscaler(text: &str) -> Option<Refusal> {
 /// It has a part for each pool, and in newer releases for each taint, with `; ` between them or as a list in JSON.
 fn by_karpenter(text: &str) -> Option<Refusal> {
     let opening = pattern!(
-        r#"((?:[Cc]ould not|[Ff]ailed to) schedule pod)|incompatible with (?:nodepool|provisioner) \\?"|all available instance types exceed|node limits have been|[Nn]ode[Pp]ool requirements filtered out|(?:incompatible requirements, )?label \S+ does not have known|no (?:dynamic )?nodepools found|no instance type satisfied"#
+        r#"((?:[Cc]ould not|[Ff]ailed to) schedule pod)|incompatible with (?:nodepool|provisioner) \\?"|all available instance types exceed|node limits have been|[Nn]ode[Pp]ool requirements filtered out|(?:incompatible requirements, )?label \S+ does not have known|no (?:dynamic )?nodepools found|no instance type (?:satisfied|met |which |ha[sd] (?:enough|the required))"#
     )
     .captures(text)?;
     let (start, head) = (opening.get(0)?.start(), opening.get(1).map(|head| format!("{}, ", head.as_str())));

@@ -229,7 +229,9 @@ fn tally(words: &str, reason: Reason, after: &str) -> Option<(Tally, usize)> {
         |text: &str| text.find(|c: char| !c.is_ascii_alphanumeric() && !"./-_".contains(c)).unwrap_or(text.len());
     let skipped = after.len() - after.trim_start_matches([' ', '"', '\\']).len();
     let rest = &after[skipped..];
-    let detail = rest[..word(rest)].trim_end_matches('.');
+    // Argo leaves a placeholder that it cannot fill in as it is.
+    let placeholder = rest.starts_with("{{").then(|| pattern!(r"^\{\{[\w.-]+\}\}").find(rest)).flatten();
+    let detail = placeholder.map_or_else(|| rest[..word(rest)].trim_end_matches('.'), |found| found.as_str());
     let mut length = skipped + detail.len();
     match reason {
         Taint if rest.starts_with('{') => {

@@ -99,6 +99,12 @@ pub fn note_topics(line: &Line, prose: &mut Prose, queueing: &mut Queueing) {
     prose.calls_queued = prose.calls_queued.or_else(|| waits().then_some(line.at));
 }
 
+/// Whether the line says that one trouble has given way to a pod that waits.
+pub fn says_now_pending(line: &Line) -> bool {
+    let turn = line.head().contains(" now ").then(|| pattern!(r"(?i)\b(?:but|however),? now .*").find(line.head()));
+    turn.flatten().is_some_and(|rest| calls_pending(rest.as_str()))
+}
+
 /// Whether prose says that something waits for a node.
 fn calls_pending(text: &str) -> bool {
     ["ending", "ENDING", "chedul", "reating"].iter().any(|word| text.contains(word))
@@ -142,7 +148,8 @@ pub fn namespace(line: &Line) -> Option<Name> {
     let found = pattern!(
         r#"(?: --namespace[ =]+| -n[ =]+|(?:helm|kubectl)\b.* -n|\bnamespace=|Kubernetes namespace: |/v1/namespaces/)["']?([a-z0-9-]+)|\bin (?:the )?namespace [`"']([a-z0-9-]+)|\bin (?:the )?[`"']([a-z0-9-]+)[`"'] namespace"#
     )
-    .captures(text)?;
+    .captures(text)
+    .or_else(|| pattern!(r"[Pp]ods? [io]n (?:the )?([a-z0-9]+-[a-z0-9-]+) namespace").captures(text).filter(|_| calls_pending(text)))?;
     Some(name(found.iter().skip(1).flatten().next()?.as_str())).filter(|own| is_name(own))
 }
 

@@ -99,6 +99,8 @@ pub fn read(lines: &[Line], kind: &str, about: Id) -> Option<(Event, usize)> {
 /// A scheduler's complaint in words that are not known. It still shows that the pod waits.
 fn unknown_failure(line: &Line) -> Option<Event> {
     let said = pattern!(r"Warning\s+(FailedScheduling\s+\S.{20,})").captures(line.head())?;
+    // The pod is being deleted, and waits for nothing.
+    (!said[1].contains("skip schedule deleting pod")).then_some(())?;
     let message = said[1].split_whitespace().collect::<Vec<_>>().join(" ");
     Some(Event { message, ..signals::recognise("Pod it is unschedulable", line.at)? })
 }

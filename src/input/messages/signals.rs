@@ -177,7 +177,7 @@ const OTHERS: &[(Signal, &str, &str)] = &[
     (
         OtherRefusal,
         "\" is ",
-        r#"(?:pods|Pod) "[\w.-]*" is (?:invalid: spec\.[\w.\[\]]+|forbidden: [A-TV-Za-tv-z][a-z]+)"#,
+        r#"(?:pods|Pod) \\?"[\w.-]*\\?" is (?:invalid: \[?spec\.[\w.\[\]]+|forbidden: [A-TV-Za-tv-z][a-z]+)"#,
     ),
     (
         NodeNotJoined,
@@ -353,6 +353,11 @@ fn gang_news(phrase: &str) -> Signal {
 
 fn event(said: Said, phrase: String, message: &str, at: Place) -> Event {
     let message = message.split_whitespace().collect::<Vec<_>>().join(" ").replace("\\\"", "\"");
+    // A line of JSON goes on with other fields, of which only an error adds to the message.
+    let tail =
+        message.contains("\",").then(|| pattern!(r#"", ?"(?:commit|reason|details|reconcileID)":"#).find(&message));
+    let end = tail.flatten().map(|own| own.start()).filter(|&start| !message[start..].contains("\"error"));
+    let message = message[..end.unwrap_or(message.len())].to_owned();
     // OpenShift lists every constraint that the account may not use, which buries the one that it may.
     let message = match &said {
         Said::Signal(PodSecurityRefused, _) => {
@@ -393,7 +398,7 @@ pub fn complaint(topic: Option<Topic>, at: Place) -> Option<Event> {
 
 /// The pod that a refusal names, without the dash that a generated name starts out with.
 pub fn refused_pod(text: &str) -> Option<Name> {
-    Some(name(&pattern!(r#"[Pp]ods? "([\w.-]*\w)-?" is (?:forbidden|invalid)"#).captures(text)?[1]))
+    Some(name(&pattern!(r#"[Pp]ods? \\?"([\w.-]*\w)-?\\?" is (?:forbidden|invalid)"#).captures(text)?[1]))
 }
 
 pub fn recognise(text: &str, at: Place) -> Option<Event> {

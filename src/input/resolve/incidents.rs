@@ -102,9 +102,9 @@ pub fn add_mentioned(found: &mut Found, mentions: &[Mention]) {
         || !found.cluster.workloads.is_empty()
         || found.cluster.pods.iter().any(|pod| !pod.is_placed());
     let is_new = |own: &&Mention| found.cluster.pods.iter().all(|pod| !pod.id().is_named_after(own.id.name));
-    if let Some(stuck) =
-        mentions.iter().filter(is_new).find(|own| own.tie == Tie::Stuck && !has_subject && !found.cluster.is_dump())
-    {
+    let mut stuck = mentions.iter().filter(is_new).filter(|own| own.tie == Tie::Stuck);
+    if let Some(first) = stuck.next().filter(|_| !has_subject && !found.cluster.is_dump()) {
+        let stuck = stuck.find(|own| own.id.name.starts_with(&format!("{}-", first.id.name))).unwrap_or(first);
         let meta = Meta { id: stuck.id, at: stuck.at, live: true, ..Meta::default() };
         found.cluster.pods.push(Rc::new(Pod { meta, ..Pod::default() }));
     }

@@ -17,7 +17,8 @@ const ADD_ONS: [(&str, &str); 4] = [
     ("router-default-", "openshift-ingress"),
 ];
 
-pub fn merge(found: Found, notes: &Notes, guesses: &mut Vec<String>) -> Cluster {
+/// `mentions_a_pod`: the prose names one, without its namespace.
+pub fn merge(found: Found, mentions_a_pod: bool, notes: &Notes, guesses: &mut Vec<String>) -> Cluster {
     let Found { mut cluster, mut claims, mut volumes, mentioned_namespaces, .. } = found;
 
     let stored = claims.iter().map(|claim| claim.meta.id).chain(volumes.iter().filter_map(|volume| volume.claim));
@@ -27,7 +28,7 @@ pub fn merge(found: Found, notes: &Notes, guesses: &mut Vec<String>) -> Cluster 
         .chain(cluster.workloads.iter().map(|workload| workload.meta.id))
         .map(|id| id.namespace)
         .find(|namespace| !namespace.is_empty());
-    let home = settle_namespaces(&mut cluster, stored, &mentioned_namespaces, guesses);
+    let home = settle_namespaces(&mut cluster, stored, &mentioned_namespaces, mentions_a_pod, guesses);
     let policies = &mut cluster.policies;
     let metas =
         claims.iter_mut().map(|claim| &mut claim.meta).chain(policies.quotas.iter_mut().map(|quota| &mut quota.meta));
@@ -85,6 +86,7 @@ fn settle_namespaces(
     cluster: &mut Cluster,
     stored: Option<Name>,
     mentioned: &[Name],
+    mentions_a_pod: bool,
     guesses: &mut Vec<String>,
 ) -> Name {
     let waiting =
@@ -101,7 +103,8 @@ fn settle_namespaces(
         .any(|meta| meta.form == Form::Manifest);
     let home = known.first().map(|id| id.namespace).or(stored.filter(|_| !has_manifests));
     let names_a_pod = cluster.pods.iter().any(|pod| !pod.is_placed() && !pod.id().name.is_empty())
-        || cluster.events.iter().any(|event| !event.about.name.is_empty());
+        || cluster.events.iter().any(|event| !event.about.name.is_empty())
+        || mentions_a_pod;
     // A release's pods are named after it, and so, often, is its namespace.
     let first_waiting = cluster.pods.iter().find(|pod| !pod.is_placed() && !has_manifests).map(|pod| pod.id().name);
     let is_namesake = |space: &&Name| first_waiting.is_some_and(|own| own.starts_with(&format!("{space}-")));

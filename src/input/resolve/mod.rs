@@ -20,9 +20,11 @@ use crate::model::*;
 
 pub fn resolve(sightings: Sightings, intent: &Intent) -> Reading {
     let mut guesses = Vec::new();
-    let sightings = commenters::choose(sightings, &mut guesses);
+    let mut sightings = commenters::choose(sightings, &mut guesses);
+    present::drop_overcome_refusals(&mut sightings.found.cluster.events, sightings.prose.now_waits);
     let complaint = sightings.complaint();
     let Sightings { mut found, notes, regions, unneeded, events_are_history, prose, origins, .. } = sightings;
+    present::drop_cut_repeat(&mut found.cluster.events);
     if complaint.is_some() || prose.has_sentences && found.shows_trouble() {
         notes.blame_the_paste();
         found.cluster.events.extend(signals::complaint(prose.topic, complaint.unwrap_or_default()));
@@ -40,7 +42,8 @@ pub fn resolve(sightings: Sightings, intent: &Intent) -> Reading {
     incidents::mark_applied(&mut found.cluster, &prose.mentions);
     intent.mark(&mut found);
     let bounds = std::mem::take(&mut found.replica_bounds);
-    let mut cluster = merge::merge(found, &notes, &mut guesses);
+    let mentioned = incidents::likeliest(&prose.mentions);
+    let mut cluster = merge::merge(found, mentioned.is_some_and(|own| own.namespace.is_empty()), &notes, &mut guesses);
     apply::bound_replicas(&mut cluster, bounds);
     pools::join(&mut cluster);
     present::drop_history(&mut cluster, &listings);
@@ -51,7 +54,7 @@ pub fn resolve(sightings: Sightings, intent: &Intent) -> Reading {
     incidents::follow_lists(&mut cluster, &regions, &mut guesses);
     incidents::drop_stray_progress(&mut cluster);
     topic::choose_manifest(&mut cluster, &prose, &mut guesses);
-    pieces::attach(&mut cluster, incidents::likeliest(&prose.mentions), &notes, &mut guesses);
+    pieces::attach(&mut cluster, mentioned, &notes, &mut guesses);
     let omissions = notes.take_omissions();
     let (notes, unread) = notes.finish();
     cluster.unread.extend(unread);

@@ -84,6 +84,26 @@ pub fn drop_history(cluster: &mut Cluster, listings: &[Name]) {
     cluster.events = events;
 }
 
+/// A pod that waits has been created, so refusals are over once the text says that now one waits.
+pub fn drop_overcome_refusals(events: &mut Vec<Event>, now_waits: Option<Place>) {
+    events.retain(|event| {
+        !(event.is_refusal() && now_waits.is_some_and(|at| at.file == event.at.file && at.line > event.at.line))
+    });
+}
+
+/// A paste may end in the middle of a message that it has in full further up.
+pub fn drop_cut_repeat(events: &mut Vec<Event>) {
+    let Some((last, earlier)) = events.split_last() else { return };
+    let is_fuller = |own: &Event| {
+        own.phrase.starts_with(&last.phrase)
+            && own.objections.len() > last.objections.len()
+            && (last.about.name.is_empty() || last.about == own.about)
+    };
+    if last.is(Signal::PoolRefused) && earlier.iter().any(is_fuller) {
+        events.pop();
+    }
+}
+
 /// Marks the pods that serve nothing because their node is down, and that will be evicted for it.
 pub fn mark_pods_on_dead_nodes(cluster: &mut Cluster) {
     let dead: FxHashMap<_, _> = cluster.nodes.iter().filter_map(|node| Some((node.name(), *node.outage()?))).collect();

@@ -92,6 +92,9 @@ impl Scanner {
         if let Some(length) = template_comment(lines) {
             return Some((length, name("comment of a template")));
         }
+        if mention::says_now_pending(line) {
+            into.prose.now_waits = Some(line.at);
+        }
         if let Some(version) = server_version(line.head()) {
             into.found.cluster.server_version = Some(version);
             return Some((1, name("version")));

@@ -23,7 +23,7 @@ impl Voices {
     pub fn start_comment(&mut self, heading: &Heading, opener: Option<Name>, text: &str, at: Place) {
         if self.all.is_empty() {
             // Above the first heading stands either a title, or a first post that came without one.
-            let is_post = self.current.found.shows_something() && at.line > TITLE_LINES;
+            let is_post = self.current.found.shows_something() && at.line > TITLE_LINES && !heading.follows_title;
             let author = opener.unwrap_or(if is_post { Name::default() } else { heading.author });
             self.all.push(Commenter { author, ..Commenter::default() });
         }

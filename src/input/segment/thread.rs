@@ -18,6 +18,8 @@ pub struct Heading {
     pub author: Name,
     /// The tracker marks it as written by the one who opened the thread.
     pub is_opener: bool,
+    /// The line above it is the thread's title.
+    pub follows_title: bool,
 }
 
 fn heading(line: &str) -> Option<Heading> {
@@ -28,8 +30,14 @@ fn heading(line: &str) -> Option<Heading> {
     );
     let found = forms.captures(may_be.then_some(line.trim_end())?)?;
     let author = found.get(1).or(found.get(3)).or(found.get(4)).or(found.get(5))?.as_str();
+    let is_opener = found.get(2).is_some() || found[0].ends_with("description · ");
     let is_pronoun = ["i", "we", "he", "she", "they", "you", "it", "is", "was"].contains(&&*author.to_lowercase());
-    (!is_pronoun).then(|| Heading { author: name(author), is_opener: found.get(2).is_some() })
+    (!is_pronoun).then(|| Heading { author: name(author), is_opener, follows_title: false })
+}
+
+/// In Markdown, or with the issue's number after it.
+fn is_title(line: &str) -> bool {
+    line.starts_with("# ") || pattern!(r" #\d+$").is_match(line)
 }
 
 pub fn comments(text: &str) -> Vec<Comment<'_>> {
@@ -40,7 +48,9 @@ pub fn comments(text: &str) -> Vec<Comment<'_>> {
         let Some(mut heading) = heading(line) else { continue };
         let mut below = text[offset..].lines().take(BADGE_LINES).take_while(|line| self::heading(line).is_none());
         heading.is_opener |= below.any(|line| line.trim().rsplit(' ').take(2).eq(["Author"]));
-        all.push(Comment { text: &text[start..offset - line.len()], ..current });
+        let above = &text[start..offset - line.len()];
+        heading.follows_title = all.is_empty() && above.trim_end().lines().next_back().is_some_and(is_title);
+        all.push(Comment { text: above, ..current });
         (current, start) = (Comment { heading: Some(heading), text, skipped_lines: nth }, offset);
     }
     all.push(Comment { text: &text[start..], ..current });

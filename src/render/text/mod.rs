@@ -9,6 +9,7 @@ use anstyle::{AnsiColor, Style};
 use super::printer::{self, Printer};
 use super::wording::{count, listed};
 use super::{Diagnosis, Report, Verdict};
+use crate::explain::Outcome;
 use crate::model::Note;
 use crate::quote::code;
 
@@ -71,7 +72,8 @@ fn members(group: &[&Diagnosis]) -> (String, Option<String>) {
         [only] => code(&only.subject),
         _ => format!("{} of {} {}", count(pods.len(), "pod"), kind(pods[0]), code(owner)),
     }));
-    (first, (!named.is_empty()).then(|| format!("The cause is the same for {named}.")))
+    let what = if group[0].outcome == Outcome::Unknown { "answer" } else { "cause" };
+    (first, (!named.is_empty()).then(|| format!("The {what} is the same for {named}.")))
 }
 
 impl Verdict {

@@ -178,6 +178,9 @@ pub fn taint_advice(key: &str) -> &'static str {
         Purpose::SinglePod => {
             "A Fargate node serves only the pod that it was made for, so do not tolerate that taint: create the pod again under a Fargate profile that matches it, or add a node group."
         }
+        Purpose::Reserved if key == "kubernetes.io/arch" => {
+            "That taint marks another CPU architecture, so tolerate it only if the pod's images are built for that."
+        }
         Purpose::Reserved => "",
     }
 }

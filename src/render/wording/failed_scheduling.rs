@@ -54,7 +54,11 @@ pub fn reported(case: &Case, tally: &Tally) -> Finding {
     sentences.extend(
         columns.iter().copied().filter(is_unchecked).map(|column| super::blocker::origin(case, &column.demand)),
     );
-    for column in columns.iter().filter(|column| !is_unchecked(column)).take(3) {
+    let ports =
+        columns.iter().filter(|_| tally.reason == HostPort && columns.len() > 1 && case.world.node_count() == 0);
+    let ports = listed(ports.map(|column| super::demand::label(case, &column.demand)));
+    sentences.extend((!ports.is_empty()).then(|| format!("the pod needs {ports}.")));
+    for column in columns.iter().filter(|column| !is_unchecked(column) && ports.is_empty()).take(3) {
         let others: Vec<_> =
             case.attempt.columns.iter().filter(|other| code_of(&other.demand) != code_of(&column.demand)).collect();
         let noun = if case.world.node_count() as u32 >= node_count(rejections) { "node" } else { "pasted node" };

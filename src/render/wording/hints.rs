@@ -7,7 +7,9 @@ use super::{amount, listed, neighbours, storage};
 use crate::explain::Case;
 use crate::explain::events::{by_suspicion, node_count, same_rule};
 use crate::model::Reason::*;
-use crate::model::{Event, HOSTNAME, Node, Quantity, Rejections, Resource, Signal, Tally, VolumeSource};
+use crate::model::{
+    Event, HOSTNAME, Node, Quantity, Rejections, Resource, Signal, Tally, VolumeSource, Workload, WorkloadKind,
+};
 use crate::quote::code;
 
 /// `unexplained` says that no simulated demand is about the reason.
@@ -74,6 +76,10 @@ pub fn hints(case: &Case, rejections: &Rejections, tally: &Tally, unexplained: b
                         "No node that is shown has any {} allocatable, so no device plugin advertises it there.",
                         code(tally.detail)
                     ),
+                    false if let Some(node) = shown.iter().find(|node| !lacks_it(node)) => format!(
+                        "A node in the input advertises {}, so other pods have taken them, or the pod asks for more.",
+                        node.allocatable.get(Resource::named(&tally.detail)).unwrap_or_default()
+                    ),
                     false => {
                         "Either all are taken, or no device plugin or controller advertises any as allocatable.".into()
                     }
@@ -99,6 +105,9 @@ pub fn hints(case: &Case, rejections: &Rejections, tally: &Tally, unexplained: b
                 .map(|other| format!(" ({})", code(other.detail)))
                 .next();
             hints.push(format!("A tainted or cordoned node{} still counts as an empty domain, which holds the others back, unless `nodeTaintsPolicy` is `Honor`.", closed.unwrap_or_default()));
+        }
+        ClaimMissing if tally.detail.starts_with("{{") => {
+            hints.push("That name is a template's placeholder, which was never filled in.".into())
         }
         ClaimMissing => hints.push(storage::namesake(case, tally.detail)),
         ClaimUnbound | NoVolumeToBind if unexplained => {
@@ -139,6 +148,9 @@ pub fn hints(case: &Case, rejections: &Rejections, tally: &Tally, unexplained: b
     if tally.words.starts_with("binding volumes") {
         hints.push("A node was chosen, and the volume was not provisioned for it in time: check that the CSI driver is installed and may create volumes.".into());
     }
+    if has_a_replica_for_each_node(case, rejections, tally) {
+        hints.push("The Deployment has as many replicas as there are nodes, so the extra pod of an update finds none. With `maxUnavailable: 1`, an old pod stops first.".into());
+    }
     hints.push(network_plugin(case, code_for(case, tally)));
     let stopped_earlier =
         rejections.tallies.iter().any(|other| other.reason < tally.reason && other.reason != NodeAffinity);
@@ -165,6 +177,24 @@ pub fn hints(case: &Case, rejections: &Rejections, tally: &Tally, unexplained: b
     };
     hints.extend(is_news.then(|| format!("The pod is limited to nodes with {limits}{leaves}.")));
     hints
+}
+
+/// A rule that allows one replica on a node then stops every rolling update, though no old pod is shown.
+fn has_a_replica_for_each_node(case: &Case, rejections: &Rejections, tally: &Tally) -> bool {
+    let is_per_node = match tally.reason {
+        AnyPodAffinity | PodAntiAffinity | ExistingAntiAffinity => {
+            case.pod().anti_affinity.required.iter().any(|term| term.topology_key == HOSTNAME)
+        }
+        reason => reason == HostPort,
+    };
+    let fills = |own: &Workload| {
+        own.kind == WorkloadKind::Deployment
+            && own.replicas.is_some_and(|all| Some(all) == rejections.nodes && own.strategy.needs_room_to_surge(all))
+    };
+    is_per_node
+        && tally.count == rejections.nodes
+        && case.workload().is_some_and(fills)
+        && neighbours::rollout(case).is_empty()
 }
 
 /// The scheduler tries these rules only on nodes that reach the pod's volume.

@@ -31,6 +31,10 @@ fn topic(case: &Case) -> Option<Topic> {
     Topic::named(&case.newest(|signal| signal == Signal::CalledPending)?.2)
 }
 
+fn only_a_claim_waits(case: &Case) -> bool {
+    case.subject.source == Source::Hearsay && case.events.iter().any(|event| event.is(Signal::AwaitsConsumer))
+}
+
 pub fn undecided(case: &Case) -> Finding {
     let hidden = |demand: &Demand| match demand {
         Demand::Unseen(what) => unseen(*what),
@@ -50,6 +54,9 @@ pub fn undecided(case: &Case) -> Finding {
     };
     let (open, pod) = (case.attempt.nodes_where(Truth::Unknown), case.pod());
     let text = match () {
+        () if only_a_claim_waits(case) => {
+            "the PVC waits for its first pod, as its StorageClass tells it to, which is no fault. It is bound once a pod that uses it is scheduled, and the input shows no such pod.".into()
+        }
         () if case.subject.source == Source::Hearsay && case.world.cluster.is_report() => {
             match topic(case) {
                 Some(Topic::Autoscaler | Topic::EmptyGroup | Topic::Karpenter) => "the text speaks of an autoscaler, but shows neither a waiting pod nor what the autoscaler said about it.",
@@ -109,17 +116,16 @@ pub fn missing(case: &Case) -> Vec<Missing> {
     if meta.damaged && !meta.live {
         return Vec::new();
     }
-    let is_applied = meta.live && meta.form < Form::Describe || !case.events.is_empty();
+    let is_applied = meta.live && meta.form <= Form::Describe || !case.events.is_empty();
     let mut all = for_cause(case);
     let is_queued = matches!(case.causes.first(), Some(Cause::InQueue));
     // With Volcano, its log says more than a second view of the nodes.
     all.splice(all.len().min(2)..all.len().min(2), for_queue(case, is_queued));
     all.extend(for_pools(case));
     if case.outcome == Outcome::Unknown && case.subject.source != Source::Hearsay && !is_queued {
-        all.extend(
-            (is_applied && case.events.iter().all(Event::is_prose) && meta.form != Form::Describe)
-                .then_some(Query::Events),
-        );
+        // A description may have been cut above its events.
+        let lacks_events = case.events.iter().all(Event::is_prose) && !case.pod().status.never_attempted;
+        all.extend((is_applied && lacks_events).then_some(Query::Events));
         all.extend((case.world.node_count() == 0).then_some(Query::Nodes));
         all.extend(doubts(case).filter_map(|demand| for_doubt(case, demand)));
     }
@@ -185,6 +191,9 @@ fn for_cause(case: &Case) -> Vec<Query> {
         {
             vec![Webhooks]
         }
+        Some(Cause::RefusedInCluster(event)) if event.phrase.starts_with("error looking up service account") => {
+            vec![ServiceAccounts]
+        }
         Some(Cause::RefusedInCluster(_)) => vec![NamespacePolicies],
         Some(Cause::Gated) if pod.gates.is_empty() => vec![Manifest],
         Some(Cause::NoScheduler) if !cluster.complete => {
@@ -193,9 +202,13 @@ fn for_cause(case: &Case) -> Vec<Query> {
         }
         Some(Cause::NodesNotJoined) if case.events.iter().any(is_kubelet_error) => Vec::new(),
         Some(Cause::NodesNotJoined) if case.events.iter().any(|event| event.is(Signal::LaunchFailed)) => vec![Events],
+        Some(Cause::NoNodes) if !cluster.nodes.is_empty() => vec![Events, NodeUsage],
         Some(Cause::NodesNotJoined | Cause::NoNodes) if !cluster.complete => vec![NodeList, KubeletLog],
         Some(Cause::QuotedNodeStatus(_)) => vec![NodeUsage, Events],
         Some(Cause::PendingDevices(_)) => vec![Events, Devices],
+        Some(Cause::PendingClaim(_)) if case.newest(|signal| signal == Signal::ProvisioningFailed).is_some() => {
+            vec![Storage]
+        }
         Some(Cause::PendingClaim(_) | Cause::UnlistedClaim(_)) => vec![ClaimEvents, Events],
         // These fail before any node is looked at.
         Some(Cause::Reported(tally)) if (Reason::ClaimMissing..=Reason::ClaimUnbound).contains(&tally.reason) => {
@@ -234,6 +247,7 @@ fn for_cause(case: &Case) -> Vec<Query> {
         Some(Cause::Undecided) if topic(case) == Some(Topic::Silence) => {
             vec![SchedulerName, SchedulerLease, SchedulerLog]
         }
+        Some(Cause::Undecided) if only_a_claim_waits(case) => vec![WaitingPods, Storage],
         Some(Cause::Undecided) if case.subject.source == Source::Hearsay && topic(case) == Some(Topic::Volume) => {
             vec![ClaimEvents, Storage, Events]
         }

@@ -1,6 +1,6 @@
 //! Pending for reasons other than the filters.
 
-use super::{finding, listed};
+use super::{count, finding, listed};
 use crate::explain::events::by_suspicion;
 use crate::explain::{Case, siblings};
 use crate::model::*;
@@ -142,6 +142,15 @@ pub fn no_scheduler(case: &Case) -> Finding {
 
 pub fn no_nodes(case: &Case) -> Finding {
     let said = case.newest(|signal| signal == Signal::NoNodes).map(|found| found.0.at);
+    if case.world.node_count() > 0 {
+        let shown = count(case.world.node_count(), "node");
+        let cause = format!("the scheduler had no node at all when it wrote its message, but the input shows {shown}.");
+        return finding(
+            "no-nodes",
+            [cause, "the message may be old, and the pod's events have the newest.".into()],
+            said,
+        );
+    }
     let (cause, doubt) = match said {
         Some(_) => ("the cluster has no nodes at all.", ""),
         None => (

@@ -1,6 +1,6 @@
 //! The read-only commands that an answer may ask for.
 
-use crate::explain::Case;
+use crate::explain::{Case, Cause};
 use crate::model::*;
 use crate::quote::argument;
 use crate::render::Missing;
@@ -22,6 +22,7 @@ pub enum Query {
     ClusterSelector,
     NamespacePolicies,
     Webhooks,
+    ServiceAccounts,
     RuntimeClass(Name),
     Storage,
     ClaimEvents,
@@ -50,7 +51,10 @@ pub enum Query {
 }
 
 pub fn ask(case: &Case, query: Query) -> Missing {
-    let id = case.subject.id;
+    let mut id = case.subject.id;
+    if let (Some(Cause::PendingClaim(claim)), true) = (case.causes.first(), id.name.is_empty()) {
+        id.namespace = claim.namespace;
+    }
     let (space, own) = (argument(id.namespace), if id.name.is_empty() { "POD".into() } else { argument(id.name) });
     let lacks_namespace = id.namespace.is_empty() || id.name.is_empty() && id.namespace == "default";
     let kubectl = if lacks_namespace { "kubectl".into() } else { format!("kubectl -n {space}") };
@@ -113,6 +117,7 @@ pub fn ask(case: &Case, query: Query) -> Missing {
             "The namespace's quotas, limits and labels",
             format!("kubectl describe namespace {}", if lacks_namespace { "NAMESPACE" } else { &space }),
         ),
+        Query::ServiceAccounts => ("Which ServiceAccounts exist", format!("{kubectl} get serviceaccounts")),
         Query::Webhooks => (
             "The webhooks, and the services that they call",
             "kubectl get mutatingwebhookconfigurations,validatingwebhookconfigurations -o yaml".into(),

@@ -117,7 +117,7 @@ fn meaning(event: &Event) -> (&'static str, String, &'static str) {
         }
         Signal::QuotaExceeded => (
             "quota",
-            format!("the ResourceQuota{named} is used up"),
+            format!("the pod would exceed the ResourceQuota{named}"),
             "Free some of the quota, request less, or have the quota raised.",
         ),
         Signal::QuotaMissing => (
@@ -187,6 +187,11 @@ fn meaning(event: &Event) -> (&'static str, String, &'static str) {
             "pod-not-created",
             "the API server forbids a field of the `securityContext`, as its admission plugin `SecurityContextDeny` does".into(),
             "Remove that field from the pod, or switch the plugin off.",
+        ),
+        _ if event.message.contains("resources.requests") && event.message.contains("must be less than or equal to") => (
+            "pod-not-created",
+            "a container's request is above its limit".into(),
+            "Lower the request, or raise the limit. If the pod states no limit, a LimitRange gives it one.",
         ),
         _ if event.phrase.ends_with("Timeout") => (
             "pod-not-created",

@@ -232,33 +232,31 @@ pub fn namesake(case: &Case, claim: Name) -> String {
     }
 }
 
-/// What the volume controller last said about a claim.
+/// What the volume controller last said about the pod's claims.
 pub fn controller_says(case: &Case) -> Vec<String> {
-    let own: Vec<_> = case
-        .pod()
-        .volumes
-        .iter()
-        .filter_map(|volume| if let VolumeSource::Claim(claim) = volume.source { Some(claim) } else { None })
-        .collect();
-    controller_says_of(case, &own)
+    meaning_of(case, claim_event(case))
 }
 
-/// Without names, any claim will do.
-fn controller_says_of(case: &Case, own: &[Name]) -> Vec<String> {
+pub fn claim_event(case: &Case) -> Option<&Event> {
+    let claim = |volume: &Volume| if let VolumeSource::Claim(claim) = volume.source { Some(claim) } else { None };
+    event_of(case, &case.pod().volumes.iter().filter_map(claim).collect::<Vec<_>>())
+}
+
+/// The one that says most. Without names, any claim will do.
+fn event_of<'a>(case: &'a Case, own: &[Name]) -> Option<&'a Event> {
     let concerns = |event: &&Event| {
         own.is_empty()
             || event.kind != "PersistentVolumeClaim"
             || event.about.name.is_empty()
             || own.contains(&event.about.name)
     };
-    let said = case
-        .events
-        .iter()
-        .filter(concerns)
-        .filter_map(|event| Some((event, event.signal().filter(|s| s.0.is_about_claim())?)));
-    let cause = match said
-        .max_by_key(|(_, (signal, _))| !matches!(signal, Signal::AwaitsProvisioner | Signal::AwaitsConsumer))
-    {
+    let said =
+        case.events.iter().filter(concerns).filter(|event| event.signal().is_some_and(|own| own.0.is_about_claim()));
+    said.max_by_key(|event| !event.is(Signal::AwaitsProvisioner) && !event.is(Signal::AwaitsConsumer))
+}
+
+fn meaning_of(case: &Case, event: Option<&Event>) -> Vec<String> {
+    let cause = match event.and_then(|event| Some((event, event.signal()?))) {
         Some((_, (Signal::NoStorageClass, _))) => {
             let next = free_volume_of_a_class(case)
                 .unwrap_or_else(|| "Name a StorageClass, mark one as the default, or create a PV.".into());
@@ -311,7 +309,7 @@ fn classes(case: &Case) -> String {
 fn why_unbound(case: &Case, claim: &Claim) -> Vec<String> {
     let (cluster, said) = (
         &case.world.cluster,
-        controller_says_of(case, Some(claim.meta.id.name).filter(|own| !own.is_empty()).as_slice()),
+        meaning_of(case, event_of(case, Some(claim.meta.id.name).filter(|own| !own.is_empty()).as_slice())),
     );
     let has_volumes = volumes_of_class(&case.world, claim).next().is_some();
     match (cluster.storage.class_name(claim), cluster.storage.class_of(claim)) {

@@ -192,7 +192,10 @@ pub fn read_custom(object: Field, kind: Name, is_workload: bool, found: &mut Fou
     let unheard = Notes::default();
     let object = object.value.map_or(object, |value| Field::root(value, &unheard));
     let spec = object.peek("spec");
-    let schedules = |field: Field| SCHEDULING_KEYS.iter().any(|key| field.has(key)) && holds_pod_fields(field);
+    // Such kinds have a `nodeSelector` to say which nodes they configure.
+    let is_of_nodes = ["Profile", "Policy", "Pool", "Config"].iter().any(|ending| kind.ends_with(ending));
+    let keys = || SCHEDULING_KEYS.iter().filter(|key| !is_of_nodes || **key != "nodeSelector");
+    let schedules = |field: Field| keys().any(|key| field.has(key)) && holds_pod_fields(field);
     let Some(piece) =
         search(spec, &|field| field.peek("containers").is_list(), 0).or_else(|| search(spec, &schedules, 0))
     else {

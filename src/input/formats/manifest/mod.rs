@@ -202,6 +202,7 @@ fn read_kind(object: Field, kind: &str, form: Form, found: &mut Found) -> bool {
         COLLECTION_KIND => collection::read(object, cluster),
         QUEUES_KIND => cluster.queueing.extend(queues::read_own(object)),
         "Event" => cluster.events.extend(event(object)),
+        "Status" if let Some(refusal) = refusal(object) => cluster.events.push(refusal),
         _ => match WorkloadKind::named(kind)
             .filter(|_| object.peek("spec").has("template") || kind == "CronJob" || form != Form::Manifest)
         {
@@ -214,6 +215,13 @@ fn read_kind(object: Field, kind: &str, form: Form, found: &mut Found) -> bool {
         },
     }
     true
+}
+
+/// The API server's answer, as client libraries log it.
+fn refusal(status: Field) -> Option<Event> {
+    let message = status.peek("message");
+    let event = signals::recognise(message.text()?, message.at()).filter(Event::is_refusal)?;
+    Some(Event { about: Id::global(signals::refused_pod(message.text()?).unwrap_or_default()), ..event })
 }
 
 /// kubeadm's files for the control plane. The kubelet runs them without the scheduler.
