@@ -13,7 +13,7 @@ FUZZ_SECONDS ?= 600
 PREFIX ?= $(HOME)/.local
 PLANE := .tools/kubernetes-$(KUBE)/bin
 
-.PHONY: install package dev serve build test lint-and-unit lint unit browser firefox bench differential fuzz screenshots site-tools
+.PHONY: install package dev serve build test lint-and-unit lint unit browser firefox webkit bench differential fuzz screenshots site-tools
 
 serve: site-tools
 	trunk serve --port $(PORT)
@@ -68,6 +68,10 @@ browser: build
 firefox: build
 	@tools/install.sh firefox
 	BROWSER_NAME=firefox npx playwright test --config tests/browser
+
+webkit: build
+	@tools/install.sh webkit
+	xvfb-run -a -s "-screen 0 1400x1000x24" npx playwright test --config tests/webkit --workers 1 --output test-results --reporter list
 
 bench: build
 	@tools/install.sh browser python kubernetes-$(KUBE)

@@ -103,6 +103,13 @@ install_firefox() {
   apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq firefox-esr >/dev/null
 }
 
+install_webkit() {
+  if has WebKitWebDriver && has xvfb-run; then return; fi
+  if [ "$(id -u)" != 0 ] || ! has apt-get; then say "install WebKitWebDriver and xvfb-run first" && exit 1; fi
+  say "installing WebKitGTK with apt"
+  apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq webkit2gtk-driver xvfb xauth >/dev/null
+}
+
 install_python() {
   local pins=tests/differential/requirements.txt
   cmp -s "$pins" "$tools/python/installed" && return
@@ -133,6 +140,7 @@ for tool in "$@"; do
     actionlint) install_actionlint ;;
     browser) install_browser ;;
     firefox) install_firefox ;;
+    webkit) install_webkit ;;
     python) install_python ;;
     fuzzer) is_ready cargo-fuzz "$CARGO_FUZZ" || from_crates cargo-fuzz --version "$CARGO_FUZZ" ;;
     kubernetes-*) install_kubernetes "${tool#kubernetes-}" ;;
