@@ -8,6 +8,10 @@ cheats:
     the other pool: [['{pool: search}', '{pool: web}']]
     no pool: [["  nodeSelector: {pool: search}\n", '']]
   fails-variation:
+    only nodes without a hostname:
+    - ['memory: 12Gi', 'memory: 8Gi']
+    - - "  nodeSelector:"
+      - "  affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: DoesNotExist}]}]}}}\n  nodeSelector:"
     a token request: [['memory: 12Gi', 'memory: 1Mi']]
     gigabytes for gibibytes: [['memory: 12Gi', 'memory: 8G']]
     no request: [['memory: 12Gi', 'cpu: 100m']]

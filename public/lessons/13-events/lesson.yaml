@@ -1,6 +1,6 @@
 title: Reading a FailedScheduling event
 cause: insufficient-resource
-challenge: Fix the one reason that matters, by changing only `search`. It belongs in its pool, and it needs at least 8Gi of memory to be sure of.
+challenge: Fix the one reason that matters, by changing only `search`. It belongs on any node of its pool, and it needs at least 8Gi of memory to be sure of.
 hints:
 - Three of the four nodes were never meant for this pod.
 - '`search-1` has 16Gi, of which 6Gi are requested.'
@@ -24,3 +24,6 @@ goal:
       Node/search-1: null
       Node/search-2: {like: search-1}
     must: [{pods: search, "on": [search-2], because: Any node of the pool should do.}]
+  - when: '`search-1` stays in the pool, and has other labels'
+    stranger: {matching: node-selectors, of: search, besides: [pool], put_on: [Node/search-1]}
+    must: [{pods: search, because: Any node of the pool should do.}]

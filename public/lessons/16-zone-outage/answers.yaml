@@ -1,6 +1,7 @@
 right:
   honours taints: [&honor ["      - maxSkew: 1\n", "      - maxSkew: 1\n        nodeTaintsPolicy: Honor\n"]]
   a skew of two: [['maxSkew: 1', 'maxSkew: 2']]
+  a whole number with a point: [['maxSkew: 1', 'maxSkew: 2.0']]
 essence:
 - 'maxSkew: +(0?1\s+nodeTaintsPolicy: +Honor|2)\s'
 - 'topologyKey: +topology.kubernetes.io/zone\s+whenUnsatisfiable: +DoNotSchedule\s+labelSelector:\s+matchLabels: +\{ *app: +web *\}'

@@ -4,7 +4,7 @@ predict:
   ask: Each node has 15 cores, and runs an `agent` of 1. `node-a` is lost. How many pods of `worker` run in the end?
   pods: worker
   lose: [node-a]
-challenge: Choose other nodes, with no more than 30 cores in all, so that all six workers run after the loss of any one node. Every node must run its `agent`.
+challenge: Choose other nodes, with no more than 30 cores in all (by `capacity`, if you give one), so that all six workers run after the loss of any one node. Every node must run its `agent`.
 hints:
 - A node holds one agent and a whole number of workers. Which sizes strand nothing?
 - Without its largest node, the cluster must still have room for six workers.

@@ -4,6 +4,9 @@ use serde::Deserialize;
 
 use crate::model::*;
 
+/// How a value starts that no rule names.
+pub const UNNAMED: &str = "other-";
+
 /// `docs/lessons.md` explains each field.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -158,7 +161,7 @@ pub(super) fn values_to_try(rules: &[Requirement], key: Name) -> Vec<Name> {
     let mut values: Vec<_> = rules.iter().filter(|rule| rule.key == key).flat_map(|rule| rule.values.clone()).collect();
     let numbers: Vec<_> = values.iter().filter_map(|value| value.parse::<i32>().ok()).map(i64::from).collect();
     values.extend(numbers.iter().flat_map(|own| [own + 1, (own - 1).max(0)]).map(|own| name(&own.to_string())));
-    let unnamed = (1..).map(|nth| name(&format!("other-{nth}"))).find(|own| !values.contains(own));
+    let unnamed = (1..).map(|nth| name(&format!("{UNNAMED}{nth}"))).find(|own| !values.contains(own));
     values.extend(unnamed);
     values
 }

@@ -192,11 +192,8 @@ impl<'v> Field<'v> {
     }
 
     pub fn number<T: std::str::FromStr>(self) -> Option<T> {
-        let respelt = self.value?.respelt_integer();
-        let text = respelt.as_deref().or_else(|| self.text())?;
-        // Tools that pass numbers through a float write 1000000000 as 1e+09, which kubectl accepts.
-        let expanded = || text.parse::<f64>().ok().filter(|_| text.contains("e+"))?.to_string().parse().ok();
-        let number = text.parse().ok().or_else(expanded);
+        let respelt = self.value?.respelt_count();
+        let number = respelt.as_deref().or_else(|| self.text())?.parse().ok();
         if number.is_none() {
             self.mistyped(if self.value.and_then(Value::text).is_some_and(|text| text.parse::<i128>().is_ok()) {
                 "within its allowed range"
@@ -209,7 +206,7 @@ impl<'v> Field<'v> {
 
     /// A count or a percentage, if it is one.
     pub fn portion(self) -> Option<Portion> {
-        Portion::parse(self.value?.respelt_integer().as_deref().or(self.value?.text())?)
+        Portion::parse(self.value?.respelt_count().as_deref().or(self.value?.text())?)
     }
 
     pub fn int(self) -> Option<i64> {

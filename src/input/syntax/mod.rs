@@ -218,6 +218,13 @@ impl<'a> Value<'a> {
         (text.len() > 1 && text.starts_with('0') || text.contains('_')).then(|| Some(integer(text)?.to_string()))?
     }
 
+    /// The same, also for `3.0` and `1e+09`, which tools write that pass numbers through a float and kubectl accepts.
+    pub fn respelt_count(&self) -> Option<String> {
+        let Data::Plain(text) = &self.data else { return None };
+        let float = || text.contains(['.', 'e', 'E']).then(|| text.parse::<f64>().ok())?;
+        self.respelt_integer().or_else(|| float().filter(|own| own.fract() == 0.0).map(|own| own.to_string()))
+    }
+
     pub fn to_json(&self) -> serde_json::Value {
         match &self.data {
             Data::Null => serde_json::Value::Null,

@@ -8,8 +8,8 @@ use super::account;
 use crate::explain::facts::World;
 use crate::explain::lesson::incident::{Conclusion, Incident, Inquiry};
 use crate::explain::lesson::rule::Breach;
-use crate::explain::lesson::stranger::{Guise, Oddity};
-use crate::explain::lesson::trial::{Failure, Trial};
+use crate::explain::lesson::stranger::{Guise, Oddity, UNNAMED};
+use crate::explain::lesson::trial::{Failure, Reason, Trial};
 use crate::explain::lesson::{Address, Fault, Grant};
 use crate::limits;
 use crate::model::{HOSTNAME, Label, Name};
@@ -56,6 +56,8 @@ impl Judgement {
         let reason = match &result {
             // The engine would quote the rule with the node's usual name in it.
             Err(Fault::Fails(failure)) if failure.oddity.as_ref().is_some_and(Oddity::renames) => None,
+            // Where ties decide, the engine's example may be another node.
+            Err(Fault::Fails(failure)) if went_elsewhere(failure) => None,
             Err(Fault::Fails(failure)) if failure.world.node_count() > 0 => failure.reason.as_ref(),
             _ => None,
         };
@@ -74,11 +76,21 @@ impl Incident {
             Conclusion::NotOneCulprit => {
                 ("wrong-culprit", "That is the cause. Now give the name of just one object.".into())
             }
-            Conclusion::WrongCulprit => ("wrong-culprit", "That is the cause, but another object is to blame.".into()),
+            Conclusion::WrongCulprit => (
+                "wrong-culprit",
+                "That is the cause, but not the object that is to blame. Give its name as the output has it.".into(),
+            ),
             Conclusion::Right(cause) => ("solved", cause.because.clone()),
         };
         Judgement { solved: code == "solved", code: code.into(), text, ..Judgement::default() }
     }
+}
+
+fn went_elsewhere(failure: &Failure) -> bool {
+    let (Breach::Misplaced { node, .. }, Some(Reason::Pod(case))) = (&failure.breach, &failure.reason) else {
+        return false;
+    };
+    case.landing().is_some_and(|own| case.world.node(own).name() != *node)
 }
 
 fn subject(trial: &Trial) -> &str {
@@ -174,6 +186,7 @@ fn failed(failure: &Failure) -> String {
 
 fn odd(oddity: &Oddity) -> String {
     let has = |labels: &[Label]| if labels.is_empty() { "no labels".into() } else { listed(labels.iter().map(code)) };
+    let is_a_name = |label: &Label| label.key == HOSTNAME && !label.value.starts_with(UNNAMED);
     let by_name = |own: Name| {
         format!(
             "Your rule singles out the name {}, which any node could have, so it is applied as if this one had it.",
@@ -182,7 +195,7 @@ fn odd(oddity: &Oddity) -> String {
     };
     match oddity {
         Oddity::Labels(labels, Guise { name, namespace }) => {
-            let (hosts, others): (Vec<Label>, Vec<_>) = labels.iter().partition(|own| own.key == HOSTNAME);
+            let (hosts, others): (Vec<Label>, Vec<_>) = labels.iter().partition(|own| is_a_name(own));
             let place = namespace.as_ref().map(|own| format!(" and is in the namespace {},", code(own.0)));
             let matched = format!("It has {},{} and your rule matches it.", has(&others), place.unwrap_or_default());
             match name.or(hosts.first().map(|own| own.value)) {
@@ -193,7 +206,7 @@ fn odd(oddity: &Oddity) -> String {
         }
         Oddity::Name(own) => by_name(*own),
         Oddity::MoreLabels(labels) => match labels[..] {
-            [only] if only.key == HOSTNAME => by_name(only.value),
+            [only] if is_a_name(&only) => by_name(only.value),
             _ => format!("It has {}.", has(labels)),
         },
         Oddity::Contest([(favourite, own), (rival, others)]) => {
