@@ -85,14 +85,23 @@ fn is_of_same_job(cluster: &Cluster, subject: &Subject, other: Id) -> bool {
 /// In a paste, a waiting pod whose own events are gone has the same trouble as another of its template.
 fn of_a_sibling<'a>(cluster: &'a Cluster, subject: &Subject) -> Option<&'a Event> {
     let pod = subject.written(cluster).filter(|pod| pod.awaits_node() && !pod.meta.definitive && !pod.is_daemon())?;
-    // The pods of a StatefulSet have their own claims, and those of a DaemonSet their own nodes.
-    let revision = |id: Id| {
-        let (revision, suffix) = id.name.as_str().rsplit_once('-')?;
-        (suffix.len() == 5 && revision.rsplit_once('-')?.1.len() >= 8).then_some((id.namespace, revision))
+    // The pods of a DaemonSet have their own nodes, and those of a StatefulSet their own claims.
+    let family = |id: Id| {
+        let (stem, suffix) = id.name.as_str().rsplit_once('-')?;
+        let is_ordinal = suffix.len() < 4 && suffix.parse::<u16>().is_ok();
+        (is_ordinal || suffix.len() == 5 && stem.rsplit_once('-')?.1.len() >= 8).then_some((
+            id.namespace,
+            stem,
+            is_ordinal,
+        ))
     };
-    let own = revision(pod.id())?;
-    let events =
-        cluster.events.iter().filter(|event| event.rejections().is_some() && revision(event.about) == Some(own));
+    let own = family(pod.id())?;
+    let is_of_the_template =
+        |tally: &Tally| !own.2 || (Reason::Spread..=Reason::ExistingAntiAffinity).contains(&tally.reason);
+    let events = cluster.events.iter().filter(|event| {
+        event.rejections().is_some_and(|all| all.tallies.iter().all(is_of_the_template))
+            && family(event.about) == Some(own)
+    });
     events.max_by_key(|event| (event.comment, event.age.map(Reverse)))
 }
 

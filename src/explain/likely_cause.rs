@@ -65,7 +65,9 @@ pub fn quoted_status(case: &Case) -> Option<Event> {
 
 pub fn no_new_node(case: &Case) -> Option<Cause> {
     let has_reason = |event: &&Event| event.quoted_reason.is_some() || !event.objections.is_empty();
-    case.events.iter().rev().find(has_reason).cloned().map(Cause::NoNewNode)
+    // A line of the log is about one node group, and an event about all.
+    let is_of_all = |event: &&Event| !event.message.starts_with("predicate ");
+    case.events.iter().filter(has_reason).max_by_key(is_of_all).cloned().map(Cause::NoNewNode)
 }
 
 pub fn unlisted_claim(case: &Case) -> Option<Name> {

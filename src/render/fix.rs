@@ -15,7 +15,7 @@ impl Fix {
         costs.dedup();
         let recreates = plan.steps.iter().any(|step| matches!(step, Step::RecreatePod(..) | Step::RecreateJob { .. }));
         costs.extend(recreates.then(|| "The command deletes the object and creates it again.".into()));
-        costs.extend(match plan.restarts {
+        costs.extend(match plan.restarts.unwrap_or(0) {
             0 => None,
             1 => Some("It also restarts the running replica.".into()),
             running => Some(format!("It also restarts the {running} running replicas.")),
@@ -34,10 +34,12 @@ impl Fix {
             result: if fix.stalls_rollout {
                 "The pod would then fit, but the rollout that this starts would not finish.".into()
             } else {
-                let race = rival.map(|pod| format!(" But {} also waits, and may take the room first.", code(pod)));
+                let opening = rival.map_or("Checked:".into(), |pod| {
+                    format!("Unless {}, which also waits, takes the room first,", code(pod))
+                });
                 let spare =
                     fix.also_serves.map(|pod| format!(" The count allows for {}, which also waits.", code(pod)));
-                fix_result(case, result) + &race.or(spare).unwrap_or_default()
+                fix_result(case, result, &opening) + &spare.unwrap_or_default()
             },
             cost: costs.join(" "),
             source: plan.manager.and_then(action::source).map(Into::into),

@@ -15,6 +15,14 @@ use crate::render::manifest::{self, Revision};
 use crate::render::{self, Diagnosis, Kubectl, mistakes, refused_line};
 use crate::scheduler::World;
 
+/// What a fix's words need to know of the real cluster.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub kubectl: Kubectl<'a>,
+    /// The subject's replicas that run now, where the case is from the end of an operation.
+    pub running: Option<usize>,
+}
+
 /// A fix, and how it gets into the text.
 pub(super) struct Offer {
     pub shown: render::Fix,
@@ -36,7 +44,11 @@ impl Session {
         }
         let ((world, case), reading) = (self.focus_case(question)?, self.reading());
         let notes = reading.notes_for(question.complete);
-        let offer = self.offers(&world, &case, &notes, Kubectl("kubectl")).0.into_iter().nth(position)?;
+        let offer = self
+            .offers(&world, &case, &notes, Setting { kubectl: Kubectl("kubectl"), running: None })
+            .0
+            .into_iter()
+            .nth(position)?;
         let (file, text) = self.files.editable()?;
         let revisions = match offer.edit {
             Edit::Text(own, text) => return (own == file).then_some(text),
@@ -63,7 +75,7 @@ impl Session {
         kubectl: Kubectl,
         diagnosis: &mut Diagnosis,
     ) {
-        let (offers, cut_short) = self.offers(world, case, notes, kubectl);
+        let (offers, cut_short) = self.offers(world, case, notes, Setting { kubectl, running: None });
         diagnosis.add_fixes(case, offers.into_iter().map(|offer| offer.shown).collect(), cut_short);
     }
 
@@ -72,13 +84,13 @@ impl Session {
         world: &Rc<World>,
         case: &Case,
         notes: &[Note],
-        kubectl: Kubectl,
+        setting: Setting,
     ) -> (Vec<Offer>, bool) {
         let needs_fixing = case.may_be_blocked()
             || case.outcome == Outcome::Unknown && !fix::evident_slips(case).is_empty()
             || case.cannot_roll_out();
         let (fixes, cut_short) = if needs_fixing { fix::search(world, case) } else { Default::default() };
-        let mut offers: Vec<_> = fixes.iter().map(|fix| self.offer(world, case, fix, kubectl)).collect();
+        let mut offers: Vec<_> = fixes.iter().map(|fix| self.offer(world, case, fix, setting)).collect();
         offers.sort_by_key(|offer| !offer.shown.verified);
         if let Some(line) = refused_line(case, notes) {
             offers.iter_mut().for_each(|offer| offer.shown.await_correction(line));
@@ -89,12 +101,13 @@ impl Session {
         (offers, cut_short)
     }
 
-    fn offer(&self, world: &World, case: &Case, fix: &Fix, kubectl: Kubectl) -> Offer {
+    fn offer(&self, world: &World, case: &Case, fix: &Fix, setting: Setting) -> Offer {
         let mut revisions: Vec<_> = fix.changes.iter().filter(|change| !matches!(&change.before, Some(Object::Pod(pod)) if pod.status.is_simulated && !case.subject.is_pod())).map(Revision::of).collect();
         revisions.retain(|revision| revision.before != revision.after);
         let (diff, in_place) = self.diff(&revisions);
-        let shown =
-            render::Fix { diff, in_place, ..render::Fix::of(case, fix, &Plan::of(&world.cluster, case, fix), kubectl) };
+        let mut plan = Plan::of(&world.cluster, case, fix);
+        plan.restarts = plan.restarts.map(|own| setting.running.unwrap_or(own));
+        let shown = render::Fix { diff, in_place, ..render::Fix::of(case, fix, &plan, setting.kubectl) };
         Offer { shown, edit: Edit::Objects(revisions) }
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::fixes::Setting;
 use super::planning::nodes_to_add;
 use super::refused::mistakes_of_idle_workloads;
 use super::{Question, Session, version};
@@ -91,14 +92,14 @@ impl Session {
         kubectl: Kubectl,
         fixed: &[usize],
     ) -> Vec<Outlook> {
-        let outlook = |(position, entry)| {
+        let outlook = |(position, entry): (usize, &forecast::Entry)| {
             let untouched = Prospect::untouched(entry);
             let prospect = forecast.prospects.get(&position);
             let mut outlook =
                 Outlook { touched: prospect.is_some(), ..Outlook::of(entry, prospect.unwrap_or(&untouched), notes) };
             match prospect.and_then(|own| own.stuck.as_ref()) {
                 Some((case, world)) if fixed.contains(&position) => {
-                    let offers = self.offers(world, case, notes, kubectl).0;
+                    let offers = self.offers(world, case, notes, Setting { kubectl, running: Some(entry.ready) }).0;
                     outlook.fixes = offers.into_iter().map(|offer| offer.shown).collect();
                 }
                 Some(_) => outlook.skip_fixes(entry),

@@ -153,6 +153,7 @@ fn details(shared: Shared, route: &str, noun: &'static str) -> AnyView {
             {copy_button("Copy link", "primary", move || copied.clone())}
         </div>
         <p class="muted">{format!("{} characters. ", link.len())}"Everything is in the link itself, after the #, so no server sees it."</p>
+        {(!link.starts_with("http")).then(|| view! { <p class="notice">"This page is a file, so the link has no address to click. Whoever gets it opens podfit, and pastes the link where input goes."</p> })}
         {is_long.then(|| view! { <p class="notice" role="alert">"Trackers and chat tools may cut a link this long. Save it as a file instead, which opens by dropping it on this page."</p> })}
         {untrimmed.then(|| view! { <p class="notice" role="alert">"To give the same diagnosis, this link holds the scheduling fields of every object in the input."</p> })}
         {(!faithful).then(|| view! { <p class="notice" role="alert">"The link's "{noun}" differs from this one, because it depends on something that links leave out. Open it before you send it."</p> })}

@@ -373,3 +373,11 @@ fn a_pod_that_was_waiting_keeps_its_name_in_the_steps_and_is_not_called_whole() 
     assert_eq!(placed, ["shop/report-8b7c5f4d6-x5n9g"]);
     assert!(adding("t3.micro").headline.ends_with("no workload is worse off. `shop/report` was short already."));
 }
+
+#[test]
+fn a_fix_restarts_the_replicas_that_run_now_and_not_those_left_at_the_end() {
+    let cluster = std::fs::read_to_string(crate::support::path("docs/examples/cluster.yaml")).unwrap();
+    let report = simulate(&cluster, "", Operation { drain: vec!["node-3".into()], ..Operation::default() });
+    assert_eq!(report.workloads[0].ready, [0, 0]);
+    assert!(report.workloads[0].fixes[0].cost.ends_with("restarts the running replica."));
+}

@@ -14,8 +14,8 @@ pub struct Plan {
     pub hindrances: Vec<Hindrance>,
     /// What will undo the change unless its source is changed too.
     pub manager: Option<Manager>,
-    /// Running replicas that the controller then replaces.
-    pub restarts: usize,
+    /// How many replicas run, if the controller then replaces them.
+    pub restarts: Option<usize>,
 }
 
 /// A pod spec before and after.
@@ -135,11 +135,8 @@ impl Plan {
             );
             let restarts =
                 rolls && !fix.actions().all(Action::readmits) && !workload.is_some_and(|own| own.strategy.on_delete);
-            plan.restarts = if restarts {
-                siblings::running(case).count().max(workload.map_or(0, |own| running_pods(cluster, own)))
-            } else {
-                0
-            };
+            plan.restarts = restarts
+                .then(|| siblings::running(case).count().max(workload.map_or(0, |own| running_pods(cluster, own))));
             plan.add_pod(case, fix, made_by, own, template);
         }
         plan

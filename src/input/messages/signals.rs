@@ -105,6 +105,7 @@ const OTHERS: &[(Signal, &str, &str)] = &[
     (GangWaits, "in gang unschedulable", r"\d+/\d+ tasks in gang unschedulable"),
     (GangWaits, "less than minAvailable", r"less than minAvailable"),
     (Scheduled, "Successfully assigned", r"Successfully assigned [\w./-]+ to ([\w.-]*\w)"),
+    (Scheduled, " Scheduled ", r"Normal +Scheduled +\d"),
     (ImageTrouble, "pull", r"Failed to pull image|Back-off pulling image|image pull failed"),
     (Scheduled, "ContainersNot", r"ContainersNot(?:Ready|Initialized)(?:: |\] )\W?containers with"),
     (
@@ -192,6 +193,7 @@ const OTHERS: &[(Signal, &str, &str)] = &[
     ),
     (NodeNotJoined, "failed to join", r"Instances failed to join the kubernetes cluster"),
     (NodeNotJoined, "Scale-up timed out", r"Scale-up timed out for node group ([\w./-]*\w)"),
+    (LaunchFailed, "Misconfigured Fargate", r"Misconfigured Fargate Profile"),
     (LaunchFailed, "Pod provisioning timed out", r"Pod provisioning timed out"),
     (
         LaunchFailed,
@@ -353,11 +355,7 @@ fn gang_news(phrase: &str) -> Signal {
 
 fn event(said: Said, phrase: String, message: &str, at: Place) -> Event {
     let message = message.split_whitespace().collect::<Vec<_>>().join(" ").replace("\\\"", "\"");
-    // A line of JSON goes on with other fields, of which only an error adds to the message.
-    let tail =
-        message.contains("\",").then(|| pattern!(r#"", ?"(?:commit|reason|details|reconcileID)":"#).find(&message));
-    let end = tail.flatten().map(|own| own.start()).filter(|&start| !message[start..].contains("\"error"));
-    let message = message[..end.unwrap_or(message.len())].to_owned();
+    let message = without_tail(&message).to_owned();
     // OpenShift lists every constraint that the account may not use, which buries the one that it may.
     let message = match &said {
         Said::Signal(PodSecurityRefused, _) => {
@@ -381,6 +379,16 @@ fn event(said: Said, phrase: String, message: &str, at: Place) -> Event {
         comment: 0,
         at,
     }
+}
+
+/// A line of JSON goes on with other fields, of which only an error adds to the message, and a person with their own words.
+fn without_tail(message: &str) -> &str {
+    let tail =
+        pattern!(r#"", ?"(?:commit|reason|details|reconcileID|pid|severity|source)":|\. (?:I|We|My|Any|How|Why)[' ]"#);
+    let found = (message.contains("\",") || message.contains(". ")).then(|| tail.find(message)).flatten();
+    let end = found.map(|own| own.start()).filter(|&start| !message[start..].contains("\"error"));
+    let message = &message[..end.unwrap_or(message.len())];
+    message.strip_suffix('"').filter(|rest| rest.matches('"').count() % 2 == 0).unwrap_or(message)
 }
 
 fn refusal(text: &str, at: Place) -> Option<Event> {

@@ -119,9 +119,11 @@ pub fn mark_applied(cluster: &mut Cluster, mentions: &[Mention]) {
     let ([pod], []) = (&mut cluster.pods[..], &cluster.workloads[..]) else { return };
     let is_own = |id: Id| id.name.is_empty() || id.name == pod.id().name;
     let is_rejected = cluster.events.iter().any(|event| event.rejections().is_some() && is_own(event.about));
+    let is_placed = cluster.events.iter().any(|event| event.is(Signal::Scheduled) && is_own(event.about));
     let is_whole = pod.meta.form == Form::Manifest && !pod.meta.damaged && !pod.id().namespace.is_empty();
     if is_report
         && is_rejected
+        && !is_placed
         && is_whole
         && !pod.exists()
         && !pod.is_placed()

@@ -118,7 +118,8 @@ fn settle_namespaces(
     let guess = guess.unwrap_or_else(|| name("default"));
     let is_guess = home.is_none();
     guesses.extend(
-        (home.is_none() && !has_manifests && names_a_pod).then(|| format!("The namespace is {}.", code(guess))),
+        (home.is_none() && !has_manifests && (names_a_pod || guess != "default"))
+            .then(|| format!("The namespace is {}.", code(guess))),
     );
     let (home, is_dump) = (home.unwrap_or(guess), cluster.is_dump());
     let others =

@@ -7,6 +7,11 @@ use crate::input::words::pattern;
 
 /// The time in seconds, and the rest of the line with its indentation. One log has one zone, so that is ignored.
 pub fn split(line: &str) -> Option<(i64, &str)> {
+    // Jenkins gives only the time of day.
+    if line.as_bytes().get(2) == Some(&b':') {
+        let found = pattern!(r"^(\d\d:\d\d:\d\d)(?:  | ?$)").captures(line)?;
+        return Some((seconds("2000-01-01", &found[1])?, &line[found[0].len()..]));
+    }
     line.trim_start_matches('[').starts_with("20").then_some(())?;
     // After the time come GitLab's number of the stream, or Airflow's source line and level.
     let stamp = pattern!(

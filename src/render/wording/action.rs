@@ -210,7 +210,7 @@ pub fn describe(action: &Action) -> (String, &'static str) {
         ),
         LowerMinDomains(count) => (format!("Lower `minDomains` to {count}"), "The pods are spread over fewer domains."),
         FreeRollout => (
-            "Let the rollout stop an old pod first, with `maxUnavailable: 1`".into(),
+            "Let the rollout stop an old pod first, with `maxUnavailable: 1` in `strategy.rollingUpdate`".into(),
             "One replica fewer serves while the update runs.",
         ),
         UseEmptyDir(claim) => (

@@ -38,6 +38,9 @@ fn advice(case: &Case, cause: &Finding) -> Option<String> {
         if super::hints::is_tied_by_a_volume(all, tally));
     let has_reserved_nodes =
         tallies().any(|tally| tally.reason == Reason::Taint && Purpose::of(&tally.detail) == Purpose::Reserved);
+    let lacks_room_elsewhere = case.rejections().is_some_and(|found| !found.1.old_order)
+        && tallies().any(|tally| matches!(tally.reason, Reason::Insufficient | Reason::TooManyPods))
+        && !case.attempt.columns.iter().any(|column| column.demand.is_volume_location());
     let is_in_backoff = case.events.iter().flat_map(|event| &event.objections).any(|own| own.ground == Ground::Backoff);
     let is_up_to_a_pool = !case.scaling.verdicts.is_empty() && case.outcome.is_blocked()
         || case.events.iter().any(|event| !event.objections.is_empty());
@@ -109,6 +112,9 @@ fn advice(case: &Case, cause: &Finding) -> Option<String> {
         }
         "node-cordoned" => "Find out why the node was cordoned, and then run `kubectl uncordon` on it.",
         "node-not-ready" => "The fault is with the node, not the pod. Its conditions and events say what is wrong.",
+        "host-port" if !case.pod().is_fully_shown() => {
+            "Use a Service instead of the host port, choose another port, or add a node. With `hostNetwork`, every port of a container is a host port."
+        }
         "host-port" => "Use a Service instead of the host port, choose another port, or add a node.",
         "pod-affinity" => {
             "Check that the pods that the affinity selects are running, with the labels and namespace that the rule expects. Otherwise make the rule preferred."
@@ -118,6 +124,9 @@ fn advice(case: &Case, cause: &Finding) -> Option<String> {
         }
         "topology-spread" => {
             "Make room where the fewest replicas run, raise `maxSkew`, or set `whenUnsatisfiable: ScheduleAnyway`."
+        }
+        "volume-zone" if is_reported(Reason::VolumeAffinity) && lacks_room_elsewhere => {
+            "See where the PV is. If a node there lacks room, make some, or lower the pod's request. Otherwise add a node in its zone: a volume cannot move."
         }
         "volume-zone"
             if case.world.cluster.version().is_some_and(|version| version.minor < FIRST_WITH_LATE_BINDING) =>

@@ -48,7 +48,7 @@ fn failure_to_join(case: &Case) -> Option<(&Event, Name)> {
 
 pub fn next_step(case: &Case) -> &'static str {
     match case.newest(|signal| signal == Signal::LaunchFailed) {
-        Some((event, ..)) if event.phrase.starts_with("Pod provisioning") => {
+        Some((event, ..)) if event.phrase.starts_with("Pod provisioning") || event.phrase.contains("Fargate") => {
             "On Fargate, check the profile's pod execution role, and that its subnets reach the API server and the image registry."
         }
         Some((event, ..)) if ["IP space", "IP_SPACE", "ip.space"].iter().any(|word| event.message.contains(word)) => {

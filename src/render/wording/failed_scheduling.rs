@@ -85,8 +85,8 @@ fn is_tainted_throughout(rejections: &Rejections) -> bool {
 }
 
 pub fn no_new_node(case: &Case, event: &Event) -> Finding {
-    // A pool at its limit is not tried at all, and a taint or a selector beside that is how other pools turn the pod away.
-    let is_full = event.objections.iter().any(|own| own.ground.is_a_limit());
+    // A pool at its limit or out of order is not tried at all, and a taint or a selector beside that is how other pools turn the pod away.
+    let is_full = event.objections.iter().any(|own| own.ground.is_a_limit() || event.is(Signal::NoScaleUp));
     let Some((reason, detail)) = event.quoted_reason.filter(|own| !is_full || !matches!(own.0, Taint | NodeAffinity))
     else {
         return finding("autoscaler", super::autoscaler::refusal(event), [event.at]);

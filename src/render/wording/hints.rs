@@ -8,7 +8,8 @@ use crate::explain::Case;
 use crate::explain::events::{by_suspicion, node_count, same_rule};
 use crate::model::Reason::*;
 use crate::model::{
-    Event, HOSTNAME, Node, Quantity, Rejections, Resource, Signal, Tally, VolumeSource, Workload, WorkloadKind,
+    Aspect, Claim, Event, HOSTNAME, Node, Quantity, Rejections, Resource, Signal, Tally, VolumeSource, Workload,
+    WorkloadKind,
 };
 use crate::quote::code;
 
@@ -111,11 +112,18 @@ pub fn hints(case: &Case, rejections: &Rejections, tally: &Tally, unexplained: b
         }
         ClaimMissing => hints.push(storage::namesake(case, tally.detail)),
         ClaimUnbound | NoVolumeToBind if unexplained => {
+            let may_be_its_own = |claim: &Claim| {
+                !pod.shown.has(Aspect::Volumes)
+                    && claim.meta.id.namespace == pod.id().namespace
+                    && claim.meta.id.name.ends_with(pod.id().name.as_str())
+                    && storage::claim_event(case).is_none()
+            };
             let pending = cluster
                 .storage
                 .claims
                 .values()
-                .find(|claim| claim.phase_is("Pending") && claims().any(|own| own == claim.meta.id.name));
+                .filter(|claim| claim.phase_is("Pending"))
+                .find(|claim| claims().any(|own| own == claim.meta.id.name) || may_be_its_own(claim));
             hints.extend(pending.map_or_else(
                 || its_claims().into_iter().chain(storage::controller_says(case)).collect(),
                 |claim| vec![storage::pending_claim(case, claim.meta.id).text],
@@ -158,7 +166,9 @@ pub fn hints(case: &Case, rejections: &Rejections, tally: &Tally, unexplained: b
         hints.push("A node counts under the first rule that it fails, so one within the volume's reach may be among the others.".into());
     }
     if is_tied_by_a_volume(rejections, tally) {
-        hints.push("The pod's volume is out of reach from other nodes, so the two rules together leave none.".into());
+        hints.push(
+            "The pod's volume is out of reach from other nodes, so the two rules may leave none between them.".into(),
+        );
     }
     if tally.reason < PodAffinity && rejections.tallies.iter().any(|other| other.reason == PodAffinity) {
         hints.push("Pod affinity rules out the other nodes, so the pods that it selects are probably on these.".into());

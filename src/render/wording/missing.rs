@@ -35,6 +35,12 @@ fn only_a_claim_waits(case: &Case) -> bool {
     case.subject.source == Source::Hearsay && case.events.iter().any(|event| event.is(Signal::AwaitsConsumer))
 }
 
+fn no_message(case: &Case) -> String {
+    let has_others = case.world.cluster.events.iter().any(|event| event.rejections().is_some());
+    let whose = if has_others { " about this pod" } else { "" };
+    format!("the input holds no message from the scheduler{whose}, and the pod's events would have one.")
+}
+
 pub fn undecided(case: &Case) -> Finding {
     let hidden = |demand: &Demand| match demand {
         Demand::Unseen(what) => unseen(*what),
@@ -78,11 +84,11 @@ pub fn undecided(case: &Case) -> Finding {
         }
         () if case.causes.len() > 1 && pod.meta.form <= Form::Table => "the pod's events would settle that.".into(),
         () if case.world.cluster.is_report() && (open.is_empty() || pod.meta.form > Form::Table && !pod.exists()) => {
-            "the input holds no message from the scheduler, and the pod's events would have one.".into()
+            no_message(case)
         }
         () if pod.meta.damaged => "part of the pod could not be read.".into(),
         () if pod.meta.form <= Form::Table => {
-            "the input holds no message from the scheduler, and the pod's events would have one.".into()
+            no_message(case)
         }
         () if super::lacks_only_nodes(case) => {
             "no mistake was found in the fields that scheduling uses; images and commands are not checked. Whether it fits depends on the nodes, and the input shows none."
@@ -96,7 +102,7 @@ pub fn undecided(case: &Case) -> Finding {
         ),
     };
     let background = match topic(case) {
-        _ if case.rejections().is_some() => "",
+        _ if !case.events.iter().all(Event::is_prose) => "",
         Some(Topic::Autoscaler | Topic::Karpenter) => {
             "an autoscaler adds a node only for a Pending pod whose requests would fit it, and never for load."
         }

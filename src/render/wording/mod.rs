@@ -171,7 +171,9 @@ pub fn verdict(case: &Case) -> String {
             _ => "does not fit".into(),
         },
         (Outcome::NotCreated, None) if let Some(Cause::RefusedInCluster(event)) = case.causes.first() => {
-            if case.subject.is_pod() || event.is(Signal::RemovedApi) {
+            // A pod without a name may have been given that of the workload which the event is about.
+            let is_of_a_workload = event.about == case.subject.id && WorkloadKind::named(&event.kind).is_some();
+            if case.subject.is_pod() && !is_of_a_workload || event.is(Signal::RemovedApi) {
                 "was never created"
             } else {
                 "cannot create its pods"
@@ -291,13 +293,13 @@ fn preemption(case: &Case) -> Option<Finding> {
     Some(finding("preemption", [text], []))
 }
 
-pub fn fix_result(before: &Case, case: &Case) -> String {
+pub fn fix_result(before: &Case, case: &Case, opening: &str) -> String {
     const UNCONFIRMED: &str = "This could not be confirmed on the changed input.";
     let world = &case.world;
     match (case.landing().filter(|_| case.outcome == Outcome::Schedulable), &case.placement) {
         _ if before.cannot_roll_out() && case.cannot_roll_out() => UNCONFIRMED.into(),
-        _ if case.outcome == Outcome::ScaleUp => pools::fix_result(case),
-        (Some(_), _) if before.cannot_roll_out() => "Checked: an update then needs no room for an extra pod.".into(),
+        _ if case.outcome == Outcome::ScaleUp => pools::fix_result(case, opening),
+        (Some(_), _) if before.cannot_roll_out() => format!("{opening} an update then needs no room for an extra pod."),
         (Some(node), placement) => {
             let rests_on = if world.cluster.complete || world.cluster.is_dump() {
                 ""
@@ -305,18 +307,18 @@ pub fn fix_result(before: &Case, case: &Case) -> String {
                 ", counting only the pods in the input"
             };
             match (placement.as_ref().filter(|placement| placement.wanted > 1), case.siblings) {
-                (Some(placement), _) => format!("Checked: {} then fit{rests_on}.", all_replicas(placement.wanted)),
+                (Some(placement), _) => format!("{opening} {} then fit{rests_on}.", all_replicas(placement.wanted)),
                 (_, Some(Room { fit, waiting, .. })) if fit < waiting => {
-                    format!("Checked: that makes room for only {fit} of the {waiting} Pending replicas{rests_on}.")
+                    format!("{opening} that makes room for only {fit} of the {waiting} Pending replicas{rests_on}.")
                 }
                 (_, Some(Room { waiting, .. })) => {
                     let all = if waiting == 2 { "both".into() } else { format!("all {waiting}") };
-                    format!("Checked: {all} Pending replicas then fit{rests_on}.")
+                    format!("{opening} {all} Pending replicas then fit{rests_on}.")
                 }
                 _ if before.world.cluster.node(world.node(node).name()).is_none() => {
-                    format!("Checked: the pod then lands on a new node{rests_on}.")
+                    format!("{opening} the pod then lands on a new node{rests_on}.")
                 }
-                _ => format!("Checked: the pod then lands on {}{rests_on}.", code(world.node(node).name())),
+                _ => format!("{opening} the pod then lands on {}{rests_on}.", code(world.node(node).name())),
             }
         }
         (None, _) if case.outcome.is_blocked() => UNCONFIRMED.into(),

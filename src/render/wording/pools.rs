@@ -82,13 +82,13 @@ pub fn verdict(case: &Case) -> String {
 }
 
 /// Of a fix after which the subject gets new nodes.
-pub fn fix_result(case: &Case) -> String {
+pub fn fix_result(case: &Case, opening: &str) -> String {
     let all = launches(&case.scaling.launches).into_iter().map(sentence).collect::<Vec<_>>().join(" ");
     match case.shortfall() {
         Some(room) => {
-            format!("Checked: that makes room for only {} of the {} Pending replicas. {all}", room.fit, room.waiting)
+            format!("{opening} that makes room for only {} of the {} Pending replicas. {all}", room.fit, room.waiting)
         }
-        None => format!("Checked: {all}"),
+        None => format!("{opening} {all}"),
     }
 }
 

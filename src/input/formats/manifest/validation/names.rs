@@ -67,7 +67,9 @@ fn has_plain_ends(text: &str) -> bool {
 impl Field<'_> {
     pub(super) fn follows(self, syntax: Syntax) {
         if let Some(own) = self.word().filter(|own| !syntax.allows(own)) {
-            self.invalid(format!("{} is not valid for {}. Use {}.", code(own), code(self.key), syntax.rule()));
+            // A field that is indented too far is taken for a label, and may be right where it was meant to be.
+            let role = if matches!(syntax, Syntax::LabelValue) { ", which is read as a label's value" } else { "" };
+            self.invalid(format!("{} is not valid for {}{role}. Use {}.", code(own), code(self.key), syntax.rule()));
         }
     }
 
