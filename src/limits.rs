@@ -27,7 +27,7 @@ pub const ADDED_NODES: usize = 5_000;
 pub const LESSON_BYTES: usize = 64 << 10;
 pub const LESSON_OBJECTS: usize = 40;
 pub const LESSON_REPLICAS: u32 = 50;
-pub const LESSON_STRANGERS: usize = 100;
+pub const LESSON_STRANGERS: usize = 256;
 pub const LESSON_LABEL_SETS: usize = 20_000;
 pub const LESSON_ORDERS: u64 = 16;
 /// The API server's own bound on a device selector.

@@ -114,6 +114,12 @@ pub enum Operator {
     Unknown(Name),
 }
 
+pub fn is_label_value(text: &str) -> bool {
+    let has_plain_ends = text.starts_with(char::is_alphanumeric) && text.ends_with(char::is_alphanumeric);
+    text.is_empty()
+        || text.len() <= 63 && has_plain_ends && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+}
+
 impl Operator {
     pub const KNOWN: [Operator; 6] = [Self::In, Self::NotIn, Self::Exists, Self::DoesNotExist, Self::Gt, Self::Lt];
 

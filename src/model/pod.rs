@@ -1,6 +1,6 @@
 use super::{
-    Id, Label, Labels, Meta, Name, NodeAffinity, NodeTerm, Place, Quantity, Resource, ResourceEntry, ResourceList,
-    Selector, Taint, Toleration, Truth, Volume, VolumeSource, Weighted,
+    Id, Label, Labels, Meta, Name, NodeAffinity, NodeTerm, Operator, Place, Quantity, Requirement, Resource,
+    ResourceEntry, ResourceList, Selector, Taint, Toleration, Truth, Volume, VolumeSource, Weighted, is_label_value,
 };
 
 pub const DEFAULT_SCHEDULER: &str = "default-scheduler";
@@ -205,6 +205,19 @@ pub struct PodDeviceClaim {
 }
 
 impl Pod {
+    /// The API server does not look at the values of a preferred node affinity, and the scheduler does.
+    pub fn unparsable_preference(&self) -> Option<&Requirement> {
+        let may_be_placeholder = |value: &str| {
+            !self.meta.live
+                && (value.contains("..") || !value.chars().all(|c| c.is_alphanumeric() || " -.,/:".contains(c)))
+        };
+        self.preferred_nodes.iter().flat_map(|own| &own.term.expressions).find(|rule| {
+            let needs_number = matches!(rule.operator, Operator::Gt | Operator::Lt);
+            let is_flawed = |value: &Name| !is_label_value(value) || needs_number && value.parse::<i64>().is_err();
+            rule.values.iter().any(|value| is_flawed(value) && !may_be_placeholder(value))
+        })
+    }
+
     pub fn id(&self) -> Id {
         self.meta.id
     }

@@ -35,4 +35,5 @@ pub enum Reason {
     DevicesElsewhere,
     NoDevices,
     Features,
+    UnparsablePreference,
 }

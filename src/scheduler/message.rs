@@ -248,6 +248,7 @@ fn plain_words(reason: Reason) -> &'static str {
         Reason::ExistingAntiAffinity => "node(s) didn't satisfy existing pods anti-affinity rules",
         Reason::DevicesElsewhere => "resourceclaim not available on the node",
         Reason::DeviceClaim | Reason::NoDevices => "cannot allocate all claims",
+        Reason::UnparsablePreference => "running PreScore plugin \"NodeAffinity\"",
         Reason::Features => "node(s) didn't match Pod's required features",
     }
 }

@@ -96,6 +96,10 @@ fn try_checks(ask: Ask, checks: &[(Plugin, Check)]) -> Attempt {
     match attempt.fit() {
         Truth::Yes => attempt.ranking = scores::rank(ask, attempt.nodes_where(Truth::Yes)),
         Truth::Unknown => {}
+        // That is an error, which has another message and leads to no preemption.
+        Truth::No
+            if attempt.columns.iter().any(|own| own.answers.contains(&Answer::Unmet(Reason::UnparsablePreference))) => {
+        }
         Truth::No if nodes == 0 => attempt.message = ask.world.cluster.complete.then(|| message::NO_NODES.into()),
         Truth::No => {
             let failures = message::Failures::new(ask, &attempt.columns);

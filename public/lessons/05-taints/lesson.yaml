@@ -10,15 +10,15 @@ goal:
   - {kind: Pod, names: [trainer], fields: [spec.nodeSelector, spec.affinity.nodeAffinity, spec.tolerations]}
   trials:
   - must: [{pods: trainer, "on": [ml-node], because: It belongs in the `ml` pool.}]
-  - when: '`ml-node` is full, and `general` is another node outside the pool'
-    fill: {ml-node: {cpu: "4"}}
-    stranger: {matching: node-selectors, of: trainer, unlike: pool=ml, put_on: [Node/general]}
-    must: [{pods: trainer, at_most: 0, because: It must wait for a node of the `ml` pool.}]
   - when: '`ml-node` is replaced by `ml-node-2`'
     change:
       Node/ml-node: null
       Node/ml-node-2: {like: ml-node}
     must: [{pods: trainer, "on": [ml-node-2], because: Any node of the pool should do.}]
+  - when: '`ml-node` is full, and `general` is another node outside the pool'
+    fill: {ml-node: {cpu: "4"}}
+    stranger: {matching: node-selectors, of: trainer, unlike: pool=ml, put_on: [Node/general]}
+    must: [{pods: trainer, at_most: 0, because: It must wait for a node of the `ml` pool.}]
   - when: '`ml-node` gets a taint for another purpose'
     stranger: {matching: tolerations, of: trainer, unlike: dedicated=ml, put_on: [Node/ml-node]}
     must: [{pods: trainer, at_most: 0, because: It should get past `dedicated=ml` and no other such taint.}]

@@ -29,12 +29,12 @@ goal:
     must: [{pods: render, "on": [cheap], because: It should choose the spot node.}]
   - when: a large, empty SSD node joins, while `cheap` has just enough room
     change:
-      Node/huge: {like: empty, metadata: {labels: {disk: ssd}}}
+      Node/huge: {like: empty, metadata: {labels: {disk: ssd}}, status: {allocatable: {cpu: "448", memory: 12Ti}}}
     fill: {cheap: {cpu: "2"}}
     must: [{pods: render, "on": [cheap], because: Only the ratio of the weights counts. It must be clear enough to beat the scores for free room.}]
   - when: a large, empty SSD node joins, while `cheap` is short of memory too
     change:
-      Node/huge: {like: empty, metadata: {labels: {disk: ssd}}}
+      Node/huge: {like: empty, metadata: {labels: {disk: ssd}}, status: {allocatable: {cpu: "448", memory: 12Ti}}}
     fill: {cheap: {cpu: "2", memory: 15Gi}}
     must: [{pods: render, "on": [cheap], because: Only the ratio of the weights counts. It must be clear enough to beat the scores for free room.}]
   - when: '`cheap` stays a spot node, and has other labels'
@@ -47,10 +47,12 @@ goal:
     fill: {cheap: {cpu: "3"}}
     stranger: {matching: node-preferences, of: render, unlike: 'price=spot,disk=ssd', put_on: [Node/empty]}
     must: [{pods: render, "on": [fast], because: Only an SSD should count as its second choice.}]
-  - when: '`cheap` has just enough room, and the nodes have other labels'
-    fill: {cheap: {cpu: "2", memory: 15Gi}}
+  - when: '`cheap` has just enough room, `empty` is enormous, and the nodes have other labels'
+    change:
+      Node/empty: {status: {allocatable: {cpu: "448", memory: 12Ti}}}
+    fill: {cheap: {cpu: "2", memory: 16Gi}}
     contest: {of: render, favourite: cheap, with: price=spot, rival: empty, without: [price=spot]}
-    must: [{pods: render, "on": [cheap], because: 'Any spot node must lead any other, and clearly enough to beat the scores for free room.'}]
+    must: [{pods: render, "on": [cheap], because: 'Any spot node must lead any other, and clearly enough to beat the scores for free room: by more than two to one.'}]
   - when: '`cheap` is full, `fast` has just enough room, and the nodes have other labels'
     fill: {cheap: {cpu: "3"}, fast: {cpu: "1", memory: 15Gi}}
     contest: {of: render, favourite: fast, with: disk=ssd, rival: empty, without: [price=spot, disk=ssd]}

@@ -12,6 +12,10 @@ cheats:
     - ['memory: 12Gi', 'memory: 8Gi']
     - - "  nodeSelector:"
       - "  affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: DoesNotExist}]}]}}}\n  nodeSelector:"
+    two terms that each leave some nodes out:
+    - ['memory: 12Gi', 'memory: 8Gi']
+    - - "  nodeSelector:"
+      - "  affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: a, operator: DoesNotExist}]}, {matchExpressions: [{key: b, operator: DoesNotExist}]}]}}}\n  nodeSelector:"
     a token request: [['memory: 12Gi', 'memory: 1Mi']]
     gigabytes for gibibytes: [['memory: 12Gi', 'memory: 8G']]
     no request: [['memory: 12Gi', 'cpu: 100m']]

@@ -11,7 +11,7 @@ hints:
 - 'Add `nodeTaintsPolicy: Honor` to the constraint.'
 goal:
   yours:
-  - {kind: Deployment, names: [web], fields: [spec.template.spec.topologySpreadConstraints, spec.template.spec.affinity.podAntiAffinity]}
+  - {kind: Deployment, names: [web], fields: [spec.template.spec.topologySpreadConstraints, spec.template.spec.affinity.podAntiAffinity], except: [spec.template.spec.topologySpreadConstraints.*.matchLabelKeys]}
   trials:
   - lose: [east-1]
     must: [{pods: web}]

@@ -1,6 +1,6 @@
 title: Why the autoscaler adds no node
 cause: node-pool
-challenge: Make `general` launch a node for `render`, by editing its list of instance types and its limits. Two things are in the way. Keep a `cpu` limit, of at most 16, and see that a small pod, if it came in place of `render`, would get a node of at most 2 CPUs.
+challenge: Make `general` launch a node for `render`, by editing its list of instance types and its limits. Two things are in the way. Keep a `cpu` limit, of at most 16, and see that a pod of 1 CPU, if it came in place of `render`, would get a node of at most 2 CPUs.
 hints:
 - How much of a 4-CPU node is left for pods?
 - Which is the smallest type that holds `render`? Does that fit within the limit?

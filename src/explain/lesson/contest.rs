@@ -1,11 +1,8 @@
 //! Two nodes, with the labels that are the hardest test of the learner's preferences.
 
-use std::collections::BTreeSet;
-
 use serde::Deserialize;
 
-use super::stranger::{Oddity, pod_named, values_to_try};
-use crate::limits;
+use super::stranger::{Oddity, label_sets, pod_named};
 use crate::model::*;
 
 /// `docs/lessons.md` explains each field.
@@ -43,16 +40,4 @@ impl Contest {
         let best = others.min_by_key(|own| (-score(own), own.len()))?;
         Some(Oddity::Contest([(name(&self.favourite), worst.clone()), (name(&self.rival), best.clone())]))
     }
-}
-
-/// One of each kind that the rules can tell apart.
-fn label_sets(rules: &[Requirement]) -> Option<Vec<Vec<Label>>> {
-    let keys: BTreeSet<_> = rules.iter().map(|rule| rule.key).collect();
-    keys.into_iter().try_fold(vec![Vec::new()], |sets, key| {
-        let values: BTreeSet<_> = values_to_try(rules, key).into_iter().collect();
-        (sets.len() * (values.len() + 1) <= limits::LESSON_LABEL_SETS).then_some(())?;
-        let with = |set: &[Label], value| [set, &[Label { key, value, at: Place::default() }]].concat();
-        let larger: Vec<_> = sets.iter().flat_map(|set| values.iter().map(|&value| with(set, value))).collect();
-        Some([sets, larger].concat())
-    })
 }

@@ -1,9 +1,14 @@
 //! Nodes, pods and taints made from the learner's own rules, to find what those match and should not, or miss.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 
+use crate::limits;
 use crate::model::*;
 
+/// For how long admission lets a pod stay on a node that is down.
+const USUAL_SECONDS: i64 = 300;
 /// How a value starts that no rule names.
 pub const UNNAMED: &str = "other-";
 
@@ -54,38 +59,38 @@ pub struct Guise {
 }
 
 impl Stranger {
-    pub fn oddities(&self, cluster: &Cluster) -> Vec<Oddity> {
-        let Some(pod) = pod_named(cluster, &self.of) else { return Vec::new() };
+    /// `None` if the rules can tell too many sets of labels apart.
+    pub fn oddities(&self, cluster: &Cluster) -> Option<Vec<Oddity>> {
+        let Some(pod) = pod_named(cluster, &self.of) else { return Some(Vec::new()) };
         let (terms, at) = (self.terms(pod), Place::default());
         let unlike: Vec<_> =
             self.unlike.iter().flat_map(|all| all.split(',')).filter_map(|own| own.split_once('=')).collect();
         if unlike.is_empty() {
-            let rules: Vec<_> = terms.iter().flat_map(|term| term.0.clone()).collect();
-            let mut keys: Vec<_> = rules.iter().map(|rule| rule.key).collect();
+            let mut rules: Vec<_> = terms.into_iter().flat_map(|term| term.0).collect();
             // With the role of the control plane, it would be another kind of node.
-            keys.retain(|key| self.besides.iter().all(|own| *key != *own) && Purpose::of(key) != Purpose::ControlPlane);
-            keys.dedup();
-            let each = |key| values_to_try(&rules, key).into_iter().map(move |value| Label { key, value, at });
+            rules.retain(|Requirement { key, .. }| {
+                self.besides.iter().all(|own| *key != *own) && Purpose::of(key) != Purpose::ControlPlane
+            });
             let names = self.node_terms(pod).into_iter().flat_map(|term| term.fields).flat_map(|field| field.values);
             let is_free = |own: &Name| cluster.node(*own).is_none_or(|node| !node.is_control_plane());
-            let is_spared = |own: &Label| self.besides.contains(&format!("{}={}", own.key, own.value));
-            let may_have = |own: &Label| {
-                keys.contains(&own.key) && !is_spared(own) && (own.key != HOSTNAME || is_free(&own.value))
-            };
-            let single = keys.iter().copied().flat_map(each).filter(may_have).map(|label| vec![label]);
-            let of_terms = terms.iter().filter_map(|term| labels_that_meet(&term.0));
-            let of_terms = of_terms.map(|all| all.into_iter().filter(may_have).collect::<Vec<_>>());
-            let labels = of_terms.filter(|all| all.len() > 1).chain(single);
-            return labels.map(Oddity::MoreLabels).chain(names.filter(is_free).map(Oddity::Name)).collect();
+            let may_have =
+                |own: &Label| !self.besides.contains(&own.to_string()) && (own.key != HOSTNAME || is_free(&own.value));
+            let mut sets = label_sets(&rules)?;
+            sets.retain(|set| !set.is_empty() && set.iter().all(may_have));
+            sets.sort_by_key(Vec::len);
+            return Some(
+                sets.into_iter().map(Oddity::MoreLabels).chain(names.filter(is_free).map(Oddity::Name)).collect(),
+            );
         }
         if self.matching == Matching::Tolerations {
             // Admission gives every pod these for a while.
             let is_usual = |own: &Toleration| {
-                own.seconds.is_some() && [NOT_READY_TAINT, UNREACHABLE_TAINT].contains(&own.key.as_str())
+                own.seconds.is_some_and(|seconds| seconds <= USUAL_SECONDS)
+                    && [NOT_READY_TAINT, UNREACHABLE_TAINT].contains(&own.key.as_str())
             };
             let taints = pod.tolerations.iter().filter(|own| !is_usual(own)).map(tolerated);
             let is_other = |own: &Taint| own.repels() && !unlike.contains(&(own.key.as_str(), own.value.as_str()));
-            return taints.filter(is_other).map(Oddity::Taint).collect();
+            return Some(taints.filter(is_other).map(Oddity::Taint).collect());
         }
         let other = |&(key, value): &(&str, &str)| Requirement {
             key: name(key),
@@ -97,7 +102,7 @@ impl Stranger {
         let odd = |(rules, guise): (Vec<_>, _)| {
             Some(Oddity::Labels(labels_that_meet(&[rules, unlike.clone()].concat())?, guise))
         };
-        terms.into_iter().filter_map(odd).collect()
+        Some(terms.into_iter().filter_map(odd).collect())
     }
 
     fn node_terms(&self, pod: &Pod) -> Vec<NodeTerm> {
@@ -157,7 +162,7 @@ fn tolerated(toleration: &Toleration) -> Taint {
 }
 
 /// One of each kind that the rules can tell apart: those that they name, the numbers beside those, and another.
-pub(super) fn values_to_try(rules: &[Requirement], key: Name) -> Vec<Name> {
+fn values_to_try(rules: &[Requirement], key: Name) -> Vec<Name> {
     let mut values: Vec<_> = rules.iter().filter(|rule| rule.key == key).flat_map(|rule| rule.values.clone()).collect();
     let numbers: Vec<_> = values.iter().filter_map(|value| value.parse::<i32>().ok()).map(i64::from).collect();
     values.extend(numbers.iter().flat_map(|own| [own + 1, (own - 1).max(0)]).map(|own| name(&own.to_string())));
@@ -176,4 +181,16 @@ fn labels_that_meet(rules: &[Requirement]) -> Option<Vec<Label>> {
         labels.extend(seen.value().filter(|_| is_new).map(|value| Label { key, value, at: Place::default() }));
     }
     Some(labels)
+}
+
+/// One of each kind that the rules can tell apart.
+pub(super) fn label_sets(rules: &[Requirement]) -> Option<Vec<Vec<Label>>> {
+    let keys: BTreeSet<_> = rules.iter().map(|rule| rule.key).collect();
+    keys.into_iter().try_fold(vec![Vec::new()], |sets, key| {
+        let values: BTreeSet<_> = values_to_try(rules, key).into_iter().collect();
+        (sets.len() * (values.len() + 1) <= limits::LESSON_LABEL_SETS).then_some(())?;
+        let with = |set: &[Label], value| [set, &[Label { key, value, at: Place::default() }]].concat();
+        let larger: Vec<_> = sets.iter().flat_map(|set| values.iter().map(|&value| with(set, value))).collect();
+        Some([sets, larger].concat())
+    })
 }

@@ -62,6 +62,7 @@ const PHRASES: &[(&str, Reason)] = &[
     ("MaxVolumeCount", VolumeCount),
     ("CSI driver is not installed on the node", DriverMissing),
     ("node(s) didn't match Pod's required features", Features),
+    ("running PreScore plugin \"NodeAffinity\":", UnparsablePreference),
     ("persistentvolumeclaim \"", ClaimMissing),
     ("pod has unbound immediate PersistentVolumeClaims", ClaimUnbound),
     ("pod has unbound PersistentVolumeClaims", ClaimUnbound),

@@ -267,6 +267,7 @@ const OTHERS: &[(Signal, &str, &str)] = &[
 /// Reasons that mean something even without `0/N nodes are available` before them.
 const STANDS_ALONE: &[&str] = &[
     "PreBind",
+    "PreScore",
     "node(s)",
     "t match pod",
     "t match Pod",

@@ -73,9 +73,10 @@ impl Incident {
                 ("unproven", format!("What you have seen does not yet settle it, so ask for more output. {question}"))
             }
             Conclusion::WrongCause(cause) => ("wrong-cause", cause.because.clone()),
-            Conclusion::NotOneCulprit => {
-                ("wrong-culprit", "That is the cause. Now give the name of just one object.".into())
-            }
+            Conclusion::NotOneCulprit => (
+                "wrong-culprit",
+                "That is the cause. Now give the name of the one object that is to blame, and no more.".into(),
+            ),
             Conclusion::WrongCulprit => (
                 "wrong-culprit",
                 "That is the cause, but not the object that is to blame. Give its name as the output has it.".into(),
@@ -163,7 +164,9 @@ fn failed(failure: &Failure) -> String {
             format!("{} goes to {}, so {running} pods of {pods} run.", code(pod), code(node))
         }
         Breach::Left { pod, node } => format!("The drain of {} hangs on {}.", code(node), code(pod)),
-        Breach::Preempted => format!("A pod of higher priority evicts {pods}."),
+        Breach::Preempted => {
+            format!("No room is left for {pods} beside the pods of higher priority, so it is evicted.")
+        }
         Breach::Outdated(old) => format!("The rollout of {pods} stops with {} left.", count(*old, "old pod")),
         Breach::WentDown => format!("For a while, no pod of {pods} is ready."),
         Breach::Overfull(node) => format!("The pods on {} request more than it has.", code(node)),
@@ -176,7 +179,7 @@ fn failed(failure: &Failure) -> String {
         }
         Breach::TooManyCores { cores, most } => {
             let [cores, most] = [cores, most].map(|own| *own as f64 / 1000.0);
-            format!("That takes nodes with {cores} CPUs in all, where {most} should do.")
+            format!("That takes nodes with {cores} CPUs in all, and you may have {most}.")
         }
     };
     let chance = is_by_chance.then(|| "That happens only when ties and races fall badly, but it happens.".to_owned());

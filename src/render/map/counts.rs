@@ -84,6 +84,7 @@ fn words(tally: &Tally) -> (String, String) {
         PodAntiAffinity | ExistingAntiAffinity => "Anti-affinity",
         DeviceClaim | DevicesElsewhere | NoDevices => "No matching device free",
         DriverMissing => "No CSI driver",
+        UnparsablePreference => "Invalid preference",
         Features => "Kubelet lacks a feature",
     };
     (title.into(), short(tally.detail))

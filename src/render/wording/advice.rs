@@ -154,6 +154,9 @@ fn advice(case: &Case, cause: &Finding) -> Option<String> {
         "volume-in-use" => {
             "Stop the pod that holds the volume, or give this one its own. For a Deployment, the `Recreate` strategy avoids the overlap."
         }
+        "invalid-preference" => {
+            "Correct or remove that preference. `Gt` and `Lt` take a whole number without a sign, and every value must be a valid label value."
+        }
         "resource-claim" => "Check that the resource driver runs, and that a free device matches the claim.",
         _ => return None,
     };

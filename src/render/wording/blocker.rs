@@ -103,6 +103,7 @@ impl<'a> Blocked<'a> {
                 }
             }
             Demand::Uncordoned | Demand::HostPort(_) | Demand::Unseen(_) => vec![opening],
+            Demand::Rule(_) if self.column.veto.is_some() => vec![opening],
             Demand::Rule(_) => [opening].into_iter().chain(self.nearest_miss()).collect(),
             _ => storage::explain(self),
         }

@@ -340,6 +340,7 @@ fn for_reason(case: &Case, reason: Reason) -> Option<Query> {
         }
         ClaimUnbound => Some(Query::ClaimEvents),
         _ if (ClaimMissing..=VolumeZone).contains(&reason) => Some(Query::Storage),
+        UnparsablePreference => None,
         _ if reason >= DeviceClaim => Some(Query::Devices),
         _ => Some(Query::RunningPods),
     }

@@ -18,6 +18,10 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
     let largest = nodes.iter().map(|&node| allocatable(node)).max();
     let roomiest = nodes.iter().copied().rev().max_by_key(|&node| world.free(node, resource));
     let total = nodes.iter().map(|&node| world.free(node, resource)).fold(0, i64::saturating_add);
+    let beside_daemons = |node: usize| {
+        let daemons = world.loads[node].pods.iter().filter(|&&pod| world.pod(pod).is_daemon());
+        daemons.fold(allocatable(node), |left, &pod| left.saturating_sub(world.request(pod, resource)))
+    };
     let broken = case.node_with_a_broken_device_plugin().filter(|&node| allocatable(node) == 0);
     let broken = broken.and_then(|node| Some((node_names(case, &[node]), world.node(node).capacity.get(resource)?)));
     let (found, why) = match largest.zip(roomiest) {
@@ -59,6 +63,9 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
             let (all, sum) = (format!("the {} {kind}s", nodes.len()), figure(total));
             let why = match total {
                 _ if total < asked => format!("{all} are full: together they have {sum} free."),
+                _ if nodes.iter().all(|&node| beside_daemons(node) < asked) => {
+                    "beside its DaemonSet pods, none has room for it even when it runs nothing else.".into()
+                }
                 _ if total < asked.saturating_mul(siblings::waiting(case) as i64) => String::new(),
                 _ => format!("{all} have {sum} free in all, so the room is fragmented."),
             };

@@ -52,6 +52,18 @@ const ROWS: &[Words] = &[
         },
         unmet: "Its kubelet does not declare that, which takes 1.36 or later",
     },
+    Words {
+        name: "preference",
+        code: "invalid-preference",
+        label: |rule| format!("the preference {}", code(rule.subject)),
+        wants: |rule| {
+            format!(
+                "the scheduler cannot parse the preferred node affinity {}, and gives up whenever it has several nodes to score",
+                code(rule.subject)
+            )
+        },
+        unmet: "Cannot be scored",
+    },
 ];
 
 pub fn words(rule: &Rule) -> &'static Words {

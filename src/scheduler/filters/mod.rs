@@ -10,6 +10,7 @@ mod node_resources_fit;
 mod node_unschedulable;
 pub mod node_volume_limits;
 pub mod pod_topology_spread;
+mod pre_score;
 mod taint_toleration;
 pub mod volume_binding;
 pub mod volume_restrictions;
@@ -71,6 +72,7 @@ pub(super) fn checks(ask: Ask<'_>) -> Vec<(Plugin, Check<'_>)> {
     let unsimulated = ask.pod.unsimulated.iter().map(|field| field.0).chain(ask.profile.unsimulated.iter().copied());
     let unsimulated = unsimulated.chain(super::managed::gatekeeper(ask));
     all.extend(unsimulated.map(|what| (Plugin::DynamicResources, Check::unseen(Unseen::Unsimulated(what)))));
+    all.extend(pre_score::check(ask, &all).map(|check| (Plugin::NodeAffinity, check)));
     all
 }
 

@@ -60,16 +60,13 @@ impl Goal {
             }
             let odd = match (&trial.stranger, &trial.contest) {
                 (Some(stranger), _) => Some((stranger.oddities(&world.cluster), &stranger.put_on[..])),
-                (_, Some(contest)) => {
-                    Some((vec![contest.hardest(&world.cluster).ok_or(Fault::TooManyLabels)?], &[][..]))
-                }
+                (_, Some(contest)) => Some((contest.hardest(&world.cluster).map(|own| vec![own]), &[][..])),
                 _ => None,
             };
             if let Some((oddities, targets)) = odd {
-                if oddities.len() > limits::LESSON_STRANGERS {
-                    return Err(Fault::TooManyLabels);
-                }
-                for oddity in oddities {
+                for oddity in
+                    oddities.filter(|all| all.len() <= limits::LESSON_STRANGERS).ok_or(Fault::TooManyLabels)?
+                {
                     let mut objects = objects.clone();
                     variation::make_odd(&mut objects, targets, &oddity);
                     let told =
@@ -102,6 +99,10 @@ impl Answer {
         }
         let (cluster, objects) = (&reading.cluster, objects::parse(text)?);
         let pods = cluster.pods.iter().map(Rc::as_ref).chain(cluster.workloads.iter().map(|own| &own.template));
+        if let Some(rule) = pods.clone().find_map(|pod| pod.unparsable_preference()) {
+            let text = format!("The scheduler cannot parse {}, and would leave the pod Pending.", code(rule));
+            return Err(Fault::Invalid(Note::invalid(rule.at, text)));
+        }
         let rules = Rules::of(super::version(&reading, &Question::default()));
         match pods.flat_map(|pod| [validation_errors(pod), label_key_errors(pod, &rules)].concat()).next() {
             Some((error, at)) => {

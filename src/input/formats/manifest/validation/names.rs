@@ -1,6 +1,7 @@
 //! The forms that names, keys and paths must have.
 
 use crate::input::fields::field::Field;
+use crate::model::is_label_value;
 use crate::quote::code;
 
 #[derive(Clone, Copy)]
@@ -53,7 +54,7 @@ fn is_dns_part(text: &str) -> bool {
 }
 
 fn is_label_part(text: &str) -> bool {
-    text.len() <= 63 && has_plain_ends(text) && text.chars().all(is_label_character)
+    !text.is_empty() && is_label_value(text)
 }
 
 fn is_label_character(c: char) -> bool {
