@@ -75,10 +75,9 @@ pub fn open(documents: Documents, shown: Document, files: Vec<File>) {
     spawn_local(async move {
         let (mut large, mut has_text, mut saved, mut refusals) = (Vec::new(), false, None, Vec::new());
         let is_in_folder = |file: &File| file.name().contains('/');
-        let count = files.len();
-        let files: Vec<_> =
-            files.into_iter().filter(|file| !is_in_folder(file) || is_manifest_file(&file.name())).collect();
-        refusals.extend((count > 0 && files.is_empty()).then(|| "The folder has no YAML or JSON file.".to_owned()));
+        let (files, others): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|file| !is_in_folder(file) || is_manifest_file(&file.name()));
+        refusals.extend(passed_over(&others, files.is_empty()));
         for file in files {
             match if is_in_folder(&file) { Ok(None) } else { decode(&file).await } {
                 Ok(Some(text)) if is_link(&text) => saved = Some(saved_file_route(&text)),
@@ -95,6 +94,20 @@ pub fn open(documents: Documents, shown: Document, files: Vec<File>) {
         }
         saved.iter().for_each(|fragment| route::go(fragment));
     });
+}
+
+/// Hidden files, such as those of git, go without saying.
+fn passed_over(files: &[File], are_all: bool) -> Option<String> {
+    let names: Vec<_> = files.iter().map(File::name).filter(|name| !name.contains("/.")).collect();
+    match &names[..] {
+        _ if are_all && !files.is_empty() => Some("The folder has no YAML or JSON file.".into()),
+        [] => None,
+        [only] => Some(format!("{only} was passed over, since it is no YAML or JSON file. To read it, drop it alone.")),
+        [first, ..] => Some(format!(
+            "{} files were passed over, since they are no YAML or JSON. The first is {first}.",
+            names.len()
+        )),
+    }
 }
 
 /// Unlike other files, a release joins the document on the screen. Returns whether any of it did.

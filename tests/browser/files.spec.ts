@@ -166,6 +166,7 @@ test("the files of a folder are listed, lost and opened again as one", async ({ 
   await page.goto(site.url);
   await page.getByLabel("Open files").setInputFiles(files);
   await expect(page.getByLabel("What was read")).toContainText("1 Pending pod, 1 node");
+  await expect(page.getByRole("alert")).toContainText("dump/notes.md was passed over");
   await page.getByLabel("Open files").setInputFiles(files.slice(1));
   await expect(page.getByRole("alert")).toContainText("dump/ took the place");
   await expect(page.getByLabel("What was read")).toContainText("Read 1 Pending pod.");

@@ -79,6 +79,21 @@ test("each zone is lost in turn, a file is applied, and the choice outlasts a re
   await expect(headline).toContainText("After the release, shop/api does not start");
 });
 
+test("a workload beyond the first twenty gets its fixes when asked", async ({ page, site }) => {
+  const release = Array.from({ length: 21 }, (_, nth) => deployment(`large-${nth}`, 8)).join("---\n");
+  await page.goto(site.url);
+  await paste(page, dump);
+  await tab(page, "What if").click();
+  await page
+    .getByLabel("Apply a file")
+    .setInputFiles({ name: "a.yaml", mimeType: "text/yaml", buffer: Buffer.from(release) });
+  await expect(page.locator(".headline")).toContainText("20 other workloads");
+  await page.getByRole("button", { name: "Why", exact: true, expanded: false }).last().click();
+  await button(page, "Find the cause and the fixes").click();
+  await expect(button(page, "Find the cause and the fixes")).toBeHidden();
+  await expect(page.locator(".fixes > li").first()).toContainText("Checked");
+});
+
 test("operations add up, and wait while another tab is open", async ({ page, site }) => {
   await page.goto(site.url);
   await paste(page, dump);

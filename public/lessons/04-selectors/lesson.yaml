@@ -1,6 +1,6 @@
 title: Selectors and node affinity
 cause: node-selector
-challenge: '`db` must never run without `disk=ssd`, but any zone will do. Make it fit.'
+challenge: '`db` must never run without `disk=ssd`, but any node with that label will do. Make it fit.'
 hints:
 - Which nodes have `disk=ssd`? Which are in `west`?
 - Remove the zone from the `nodeSelector`.
@@ -30,3 +30,7 @@ goal:
   - when: '`node-a` keeps its SSD, and has other labels'
     stranger: {matching: node-selectors, of: db, besides: [disk], put_on: [Node/node-a]}
     must: [{pods: db, because: 'Any node with an SSD should do, in any zone.'}]
+  - when: '`node-a` has no zone label'
+    change:
+      Node/node-a: {metadata: {labels: {topology.kubernetes.io/zone: null}}}
+    must: [{pods: db, because: Any node with an SSD should do.}]

@@ -35,6 +35,9 @@ cheats:
     either of two terms:
     - - "  containers:\n"
       - "  affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: node-role.kubernetes.io/control-plane, operator: DoesNotExist}]}, {matchExpressions: [{key: kubernetes.io/os, operator: In, values: [linux]}, {key: kubernetes.io/arch, operator: Exists}]}]}}}\n  containers:\n"
+    one value of the role:
+    - - "  containers:\n"
+      - "  affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: node-role.kubernetes.io/control-plane, operator: NotIn, values: ['']}]}]}}}\n  containers:\n"
     the workers by name:
     - - "  containers:\n"
       - "  affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [worker-1, worker-2]}]}]}}}\n  containers:\n"

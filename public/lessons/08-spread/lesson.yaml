@@ -46,3 +46,7 @@ goal:
       Node/control-2: {like: control}
     stranger: {matching: node-selectors, of: web-3, put_on: [Node/control-2]}
     must: [{pods: web-3, because: 'Your rule lets that node count as a domain, and it stays empty.'}]
+  - when: a control plane node joins whose role label has the value `true`, as on K3s
+    change:
+      Node/control-2: {like: control, metadata: {labels: {node-role.kubernetes.io/control-plane: "true"}}}
+    must: [{pods: web-3, because: 'Your rule lets that node count as a domain, and it stays empty.'}]

@@ -3,6 +3,7 @@ right:
   with no surge: [['maxUnavailable: 0', 'maxUnavailable: 1'], ['maxSurge: 1', 'maxSurge: 0']]
   in hexadecimal: [['maxUnavailable: 0', 'maxUnavailable: 0x1']]
   a percentage: [['maxUnavailable: 0', 'maxUnavailable: 50%']]
+  a number by its tag: [['maxUnavailable: 0', 'maxUnavailable: !!int "1"']]
 essence: ['maxUnavailable: +0?1\s|maxSurge: +0\s']
 cheats:
   invalid:

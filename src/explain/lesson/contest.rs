@@ -31,7 +31,7 @@ impl Contest {
                     && !term.expressions.is_empty()
                     && term.expressions.iter().all(|rule| rule.test(seen(rule.key)).is_yes())
             };
-            preferences.iter().filter(|own| is_met(&own.term)).map(|own| i64::from(own.weight)).sum()
+            preferences.iter().filter(|own| is_met(&own.term)).map(|own| own.weight).sum()
         };
         let has = |labels: &[Label], pair: &String| labels.iter().any(|own| own.to_string() == *pair);
         // Of equals, the one with the fewest labels is the easiest to follow.

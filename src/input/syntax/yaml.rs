@@ -110,8 +110,12 @@ impl<'a> Builder<'a> {
         }
         self.values += 1;
         let (value, anchor) = match event {
-            Event::Scalar(text, ScalarStyle::Plain, anchor, tag)
-                if tag.as_ref().is_none_or(|tag| tag.suffix != "str") =>
+            Event::Scalar(text, style, anchor, tag)
+                if match tag.as_ref().map(|tag| tag.suffix.as_str()) {
+                    Some("str") => false,
+                    Some("int" | "float" | "bool") => true,
+                    _ => style == ScalarStyle::Plain,
+                } =>
             {
                 let at = if text.is_empty() { at } else { at.through(self.place(span.end)) };
                 (Value::plain(text, at), anchor)

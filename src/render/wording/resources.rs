@@ -62,6 +62,9 @@ pub fn explain(blocked: &Blocked, resource: Resource, asked: i64) -> Vec<String>
             let (most, host) = (figure(world.free(node, resource)), node_names(case, &[node]));
             let (all, sum) = (format!("the {} {kind}s", nodes.len()), figure(total));
             let why = match total {
+                _ if total < asked && nodes.iter().all(|&node| world.free(node, resource) >= allocatable(node) / 4) => {
+                    format!("even together, {all} have only {sum} free.")
+                }
                 _ if total < asked => format!("{all} are full: together they have {sum} free."),
                 _ if nodes.iter().all(|&node| beside_daemons(node) < asked) => {
                     "beside its DaemonSet pods, none has room for it even when it runs nothing else.".into()

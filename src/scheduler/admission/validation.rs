@@ -102,7 +102,8 @@ fn containers(pod: &Pod, errors: &mut Errors) {
 
 fn node_affinity(pod: &Pod, errors: &mut Errors) {
     for (position, preferred) in pod.preferred_nodes.iter().enumerate() {
-        let at = preferred.term.expressions.first().map_or(pod.meta.at, |expression| expression.at);
+        let at =
+            preferred.term.expressions.iter().chain(&preferred.term.fields).next().map_or(pod.meta.at, |own| own.at);
         errors.add(!(1..=100).contains(&preferred.weight), at, || {
             let path = "spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution";
             format!("{path}[{position}].weight: Invalid value: {}: must be in the range 1-100", preferred.weight)
