@@ -70,8 +70,11 @@ pub fn reply(diagnosis: &Diagnosis, fix: usize) -> String {
          with names replaced."
     });
     let (before, after) = if asks_first { (None, step) } else { (step, None) };
+    let why_no_node =
+        diagnosis.findings.iter().skip(1).filter(|own| ["autoscaler", "node-pool"].contains(&own.code.as_str()));
     [heading(diagnosis)]
         .into_iter()
+        .chain(why_no_node.map(|own| own.text.clone()))
         .chain(before)
         .chain(request.map(String::from))
         .chain(questions(diagnosis).take(3))

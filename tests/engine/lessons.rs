@@ -158,8 +158,12 @@ fn no_lesson_lets_a_pod_be_moved_finished_removed_or_invented() {
         let all = objects(&lesson.solution());
         let pod = all
             .iter()
-            .position(|own| own["spec"]["containers"].is_array() || own["spec"]["template"].is_object())
+            .position(|own| {
+                own["spec"]["containers"].is_array() || own["spec"]["template"]["spec"]["containers"].is_array()
+            })
             .unwrap();
+        let mut node = all.iter().find(|own| own["kind"] == "Node").unwrap().clone();
+        node["metadata"]["namespace"] = json!("other");
         let with = |change: &dyn Fn(&mut Vec<Value>)| {
             let mut own = all.clone();
             change(&mut own);
@@ -172,6 +176,7 @@ fn no_lesson_lets_a_pod_be_moved_finished_removed_or_invented() {
             ("removed", with(&|own| drop(own.remove(pod))), "not-yours"),
             ("invented", with(&|own| own.push(invented.clone())), "not-yours"),
             ("twice", with(&|own| own.push(own[pod].clone())), "invalid"),
+            ("a node twice, by a namespace", with(&|own| own.push(node.clone())), "invalid"),
             ("among prose", format!("{}---\nit works now\n", written(&all)), "invalid"),
         ];
         cheats.into_iter().filter_map(|(name, text, code)| lesson.complaint(name, &text, code)).collect::<Vec<_>>()

@@ -242,3 +242,11 @@ fn a_stored_title_finds_its_fix_in_todays_words() {
     let found: Vec<_> = fixes.iter().filter(|fix| fix.is_titled(stored)).map(|fix| fix.title.as_str()).collect();
     assert_eq!(found, ["Remove `node-role.kubernetes.io/master` from the `nodeSelector`"]);
 }
+
+#[test]
+fn a_reply_says_why_the_autoscaler_adds_no_node() {
+    let events =
+        "0/2 nodes are available: 2 Too many pods.\npod didn't trigger scale-up: 1 max node group size reached\n";
+    let reply = Session::from_text(events).share(&Question::default(), &LinkOptions::default()).unwrap().reply;
+    assert!(reply.contains("raise the maximum"), "{reply}");
+}

@@ -12,6 +12,7 @@ cheats:
     another app in another namespace: [*host, ["{app: cache}\n  containers", "{app: cache}\n      - {topologyKey: kubernetes.io/hostname, labelSelector: {}, namespaces: [shop]}\n  containers"]]
     another app in chosen namespaces: [*host, ["{app: cache}\n  containers", "{app: cache}\n      - {topologyKey: kubernetes.io/hostname, labelSelector: {}, namespaceSelector: {matchLabels: {team: a}}}\n  containers"]]
     one to a region too: [*host, ["{app: cache}\n  containers", "{app: cache}\n      - {topologyKey: topology.kubernetes.io/region, labelSelector: {matchLabels: {app: cache}}}\n  containers"]]
+    no other app on the system: [*host, ["{app: cache}\n  containers", "{app: cache}\n      - {topologyKey: kubernetes.io/os, labelSelector: {matchLabels: {app: db}}}\n  containers"]]
     one Backspace: [['topologyKey: topology.kubernetes.io/zone', 'topologyKey: topology.kubernetes.io/zon']]
     a key that no node has: [['topologyKey: topology.kubernetes.io/zone', 'topologyKey: banana']]
     another namespace: [["        labelSelector:", "        namespaces: [other]\n        labelSelector:"]]

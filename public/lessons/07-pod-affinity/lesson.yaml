@@ -32,3 +32,8 @@ goal:
       Node/node-b: *usual
       Node/node-c: *usual
     must: [{pods: cache-3, "on": [node-c], because: Only a node is to be kept to one cache.}]
+  - when: the nodes are in one region and have one system, and a pod of another app runs on `node-a`
+    change: {Node/node-a: *usual, Node/node-b: *usual, Node/node-c: *usual}
+    fill: {node-a: {cpu: "1"}}
+    stranger: {matching: pod-selectors, of: cache-3, unlike: app=cache, put_on: [Pod/other-on-node-a]}
+    must: [{pods: cache-3, "on": [node-c], because: The rule should be about caches alone.}]

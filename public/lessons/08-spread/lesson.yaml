@@ -13,7 +13,7 @@ goal:
     change:
       Pod/web-4: {like: web-1}
     fill: {worker-2: {cpu: 3500m}}
-    must: [{pods: web-3, at_most: 0, because: 'That makes three against one, and the spread was to stay within one.'}]
+    must: [{pods: web-3, at_most: 0, because: 'That makes three against one, and the spread was to stay within one, counting only `web` pods.'}]
   - when: each worker has three `web` pods, and a second control plane node joins
     change:
       Node/control-2: {like: control}

@@ -19,6 +19,10 @@ cheats:
     - - '- weight: 80'
       - "- {weight: 20, preference: {matchExpressions: [{key: disk, operator: In, values: [ssd]}, {key: gpu, operator: Exists}]}}\n      - weight: 40"
     just two to one: [['weight: 20', 'weight: 100'], ['weight: 80', 'weight: 50']]
+    too narrow a lead for the second choice:
+    - ['weight: 20', 'weight: 100']
+    - - '- weight: 80'
+      - "- {weight: 20, preference: {matchExpressions: [{key: disk, operator: In, values: [hdd]}]}}\n      - weight: 40"
     too narrow a lead: [['weight: 20', 'weight: 100']]
     only some spot nodes: [['weight: 80', 'weight: 10'], ['weight: 20', 'weight: 90'], ['values: [spot]}', "values: [spot]}\n          - {key: disk, operator: DoesNotExist}"]]
     no second choice: [['values: [ssd]', 'values: [banana]']]

@@ -48,13 +48,14 @@ goal:
     stranger: {matching: node-preferences, of: render, unlike: 'price=spot,disk=ssd', put_on: [Node/empty]}
     must: [{pods: render, "on": [fast], because: Only an SSD should count as its second choice.}]
   - when: '`cheap` has just enough room, `empty` is enormous, and the nodes have other labels'
-    change:
+    change: &enormous
       Node/empty: {status: {allocatable: {cpu: "448", memory: 12Ti}}}
-    fill: {cheap: {cpu: "2", memory: 16Gi}}
+    fill: {cheap: {cpu: "2"}}
     contest: {of: render, favourite: cheap, with: price=spot, rival: empty, without: [price=spot]}
     must: [{pods: render, "on": [cheap], because: 'Any spot node must lead any other, and clearly enough to beat the scores for free room: by more than two to one.'}]
-  - when: '`cheap` is full, `fast` has just enough room, and the nodes have other labels'
-    fill: {cheap: {cpu: "3"}, fast: {cpu: "1", memory: 15Gi}}
+  - when: '`cheap` is full, `fast` has just enough room, `empty` is enormous, and the nodes have other labels'
+    change: *enormous
+    fill: {cheap: {cpu: "3"}, fast: {cpu: "1"}}
     contest: {of: render, favourite: fast, with: disk=ssd, rival: empty, without: [price=spot, disk=ssd]}
     must: [{pods: render, "on": [fast], because: Any SSD node should be its second choice.}]
   - when: '`cheap` is full, and `fast` keeps its SSD but has other labels'

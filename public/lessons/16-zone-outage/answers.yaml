@@ -11,6 +11,7 @@ cheats:
   fails-variation:
     only a preference: [['DoNotSchedule', 'ScheduleAnyway']]
     a skew that allows all: [['maxSkew: 1', 'maxSkew: 3']]
+    one to a system too: [*honor, ["      containers:", "      affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/os, labelSelector: {matchLabels: {app: web}}}]}}\n      containers:"]]
     over nodes: [*honor, ['topologyKey: topology.kubernetes.io/zone', 'topologyKey: kubernetes.io/hostname']]
     any app: [*honor, ["labelSelector:\n          matchLabels: {app: web}", "labelSelector:\n          matchExpressions: [{key: app, operator: Exists}]"]]
   not-yours:

@@ -23,7 +23,7 @@ goal:
       Node/east-2: {like: east-1}
       Node/east-3: {like: east-1}
     fill: {north-1: {cpu: "4"}, west-1: {cpu: "4"}}
-    must: [{pods: web, at_least: 1, at_most: 2, because: One outage would now take all of `web`. A hard rule must keep some replicas of it out of any one zone.}]
+    must: [{pods: web, at_least: 1, at_most: 2, because: One outage would now take all of `web`. A hard rule that counts only the pods of `web` must keep some of them out of any one zone.}]
   - when: '`web` is deployed while only `west` has room'
     fill: {north-1: {cpu: "4"}, east-1: {cpu: "4"}}
     must: [{pods: web, at_least: 1, at_most: 2, because: One outage would now take all of `web`.}]
@@ -38,7 +38,15 @@ goal:
       unlike: app=web
       put_on: [Pod/batch-1, Pod/batch-2, Pod/other-on-north-1, Pod/other-on-west-1]
     must: [{pods: web, at_least: 1, at_most: 2, because: 'Your rule counts those pods too, so one outage would take all of `web`.'}]
-  - when: another app runs in every zone
+  - when: the nodes have the labels that most nodes do, for one region and one system
+    change: &usual
+      Node/east-1: &labels {metadata: {labels: {topology.kubernetes.io/region: eu, kubernetes.io/os: linux, kubernetes.io/arch: amd64, node.kubernetes.io/instance-type: large}}}
+      Node/north-1: *labels
+      Node/west-1: *labels
+    must: [{pods: web}]
+  - when: another app runs in every zone, and `east` is lost
+    change: *usual
+    lose: [east-1]
     fill: {north-1: {cpu: 100m}, west-1: {cpu: 100m}, east-1: {cpu: 100m}}
     stranger: {matching: pod-selectors, of: web, unlike: app=web, put_on: [Pod/other-on-north-1, Pod/other-on-west-1, Pod/other-on-east-1]}
     must: [{pods: web, because: Only the pods of `web` should count.}]

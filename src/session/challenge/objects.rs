@@ -8,10 +8,15 @@ use crate::input::syntax::yaml;
 use crate::limits;
 use crate::model::Place;
 
+const GLOBAL_KINDS: [&str; 7] =
+    ["Node", "Namespace", "NodePool", "PersistentVolume", "PriorityClass", "RuntimeClass", "StorageClass"];
+
 pub fn address(object: &Value) -> Address {
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let (metadata, kind) = (&object["metadata"], text(&object["kind"]));
-    let namespace = Some(text(&metadata["namespace"])).filter(|own| own != "default").unwrap_or_default();
+    // The API server ignores the namespace of these.
+    let is_global = GLOBAL_KINDS.contains(&kind.as_str());
+    let namespace = Some(text(&metadata["namespace"])).filter(|own| own != "default" && !is_global).unwrap_or_default();
     Address { kind, namespace, name: text(&metadata["name"]) }
 }
 
