@@ -31,12 +31,12 @@ goal:
     change:
       Node/huge: {like: empty, metadata: {labels: {disk: ssd}}, status: {allocatable: {cpu: "448", memory: 12Ti}}}
     fill: {cheap: {cpu: "2"}}
-    must: [{pods: render, "on": [cheap], because: Only the ratio of the weights counts. It must be clear enough to beat the scores for free room.}]
+    must: [{pods: render, "on": [cheap], because: Only the ratio of the weights counts. To beat the scores for free room it must be more than two to one.}]
   - when: a large, empty SSD node joins, while `cheap` is short of memory too
     change:
       Node/huge: {like: empty, metadata: {labels: {disk: ssd}}, status: {allocatable: {cpu: "448", memory: 12Ti}}}
     fill: {cheap: {cpu: "2", memory: 15Gi}}
-    must: [{pods: render, "on": [cheap], because: Only the ratio of the weights counts. It must be clear enough to beat the scores for free room.}]
+    must: [{pods: render, "on": [cheap], because: Only the ratio of the weights counts. To beat the scores for free room it must be more than two to one.}]
   - when: '`cheap` stays a spot node, and has other labels'
     stranger: {matching: node-preferences, of: render, besides: [price], put_on: [Node/cheap]}
     must: [{pods: render, "on": [cheap], because: Any spot node should come first.}]

@@ -46,6 +46,7 @@ impl Judgement {
             Ok(_) => {
                 let passed: Vec<_> = trials.iter().map(|own| own.when.clone()).filter(|own| !own.is_empty()).collect();
                 let text = match passed.len() {
+                    0 if trials.iter().any(|own| own.lose_each_node) => "It holds whichever node is lost.".into(),
                     0 => "It holds however ties fall.".into(),
                     number => format!("It holds here, and in {} of the cluster.", count(number, "variation")),
                 };

@@ -4,6 +4,7 @@ mod objects;
 mod ownership;
 mod variation;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use serde::Deserialize;
@@ -35,7 +36,8 @@ pub fn judge_challenge(goal: &str, start: &str, attempt: &str) -> Result<Judgeme
     let (mut json, goal) = (goal.to_owned(), read(goal)?);
     // A failure gives away the name of a hidden node. An answer that dodges the name meets the node under another.
     let changes = goal.trials.iter().flat_map(|trial| trial.change.keys());
-    for hidden in changes.filter_map(|own| own.strip_prefix("Node/")).filter(|own| !start.contains(own)) {
+    let new_nodes = changes.filter_map(|own| own.strip_prefix("Node/")).filter(|own| !start.contains(own));
+    for hidden in new_nodes.collect::<BTreeSet<_>>() {
         let mut names = [hidden.to_owned()].into_iter().chain((1..).map(|nth| format!("{hidden}-{nth}")));
         json = json.replace(hidden, &names.find(|own| !attempt.contains(own)).unwrap_or_default());
     }
