@@ -164,11 +164,15 @@ pub fn by_suspicion<'a>(rejections: &'a Rejections, pod: &Pod) -> Vec<&'a Tally>
         reason => 10 + reason as u8,
     };
     let everywhere = |tally: &Tally| holds_everywhere(rejections, tally);
+    // Where a node counts under several reasons, the one that holds for just as many as the pod selects stands out.
+    let unselected = rejections.tallies.iter().find(|own| own.reason == Reason::NodeAffinity).and_then(|own| own.count);
+    let selected = rejections.nodes.zip(unselected).and_then(|(all, others)| all.checked_sub(others));
     let mut tallies: Vec<_> = rejections.tallies.iter().collect();
     tallies.sort_by_cached_key(|tally| {
         Reverse((
             everywhere(tally),
             suspicion(tally),
+            selected.is_some() && tally.count == selected,
             tally.count,
             tally.detail.contains('/') && tally.reason == Reason::Insufficient,
         ))

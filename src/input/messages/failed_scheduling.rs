@@ -169,6 +169,7 @@ pub fn parse(text: &str) -> Rejections {
     }
     // A message that is cut inside a reason may still show which one it is.
     let tail = all.text[..end].trim_end_matches(['.', '"', '`']);
+    let known = rejections.tallies.len();
     if let Some(start) = tail.rfind("node(s)").filter(|_| rejections.unaccounted() > 0 && end == all.text.len()) {
         let mut begun = SQUEEZED
             .iter()
@@ -189,8 +190,8 @@ pub fn parse(text: &str) -> Rejections {
     }
     let list = text[..all.offsets[end]].trim_end();
     let items = pattern!(r"[:,] \d+ \w").find_iter(list.split_once("vailable").map_or(list, |split| split.1)).count();
-    rejections.is_partial = rejections.unaccounted() > 0
-        && (items > rejections.tallies.len() || list.ends_with(['…', ',']) || list.ends_with("..."));
+    rejections.is_partial =
+        rejections.unaccounted() > 0 && (items > known || list.ends_with(['…', ',']) || list.ends_with("..."));
     // A log has one such line for each node.
     rejections.is_partial |= rejections.nodes.is_none() && !one_node_a_line && text.contains(" on node ");
     // Up to 1.21 this vague reason was counted beside the exact one.

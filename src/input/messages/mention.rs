@@ -27,15 +27,15 @@ pub fn pod(line: &Line, next: Option<&Line>) -> Option<Mention> {
         pattern.captures_iter(&text).find_map(|found| id(found.iter().skip(1).flatten().next()?.as_str()))
     };
     let says_pod = text.contains("od") || text.contains("ending");
-    // GitLab, Argo, Jenkins, Spark and Airflow, in that order.
+    // GitLab, Argo, Jenkins, Spark, Airflow and the cluster autoscaler, in that order.
     let logged = || {
         by(pattern!(
-            r"Waiting for pod ([\w./-]+) to be running|Created pod: \S.* \(([\w.-]+)\)|(?:Created Pod: (?:\S+ )?|\[PodInfo\] )([\w.-]+/[\w.-]+)|^\s*pod name: ([\w.-]+)|Pod (?:has )?not yet started: ([\w.-]+)|Event: ([\w.-]+) (?:had an event of type )?Pending"
+            r"Waiting for pod ([\w./-]+) to be running|Created pod: \S.* \(([\w.-]+)\)|(?:Created Pod: (?:\S+ )?|\[PodInfo\] )([\w.-]+/[\w.-]+)|^\s*pod name: ([\w.-]+)|Pod (?:has )?not yet started: ([\w.-]+)|Event: ([\w.-]+) (?:had an event of type )?Pending|failed to find place for ([\w-]+/[\w.-]+)"
         ))
     };
     let stuck = || {
         by(pattern!(
-            r"([\w./-]+)[`'\x22*]* (?:pod )?(?:is|stays|remains|was|gets|got|hangs|stuck) (?:(?:still|always|stuck|in|at|on|a|the|state|status) )*[`'\x22*]*(?i:pending)"
+            r"([\w./-]+)[`'\x22*]* (?:pod )?(?:is|stays|remains|was|gets|got|hangs|stuck) (?:(?:still|always|stuck|in|at|on|a|the|state|status) )*[`'\x22*]*(?i:pending)|\b[Dd]escri\w+ (?:for|of|on) (?:the )?(?:\w+ )?pod +`?([\w./-]+)"
         ))
     };
     let named = || {
@@ -164,7 +164,8 @@ pub fn logged_pending_pod(previous: &Line, line: &Line) -> Option<Name> {
 pub fn generated_pod_name(text: &str) -> Option<Name> {
     let is_generated = |word: &&str| matches!(word.rsplitn(3, '-').collect::<Vec<_>>()[..], [last, hash, _] if last.len() == 5 && hash.len() >= 8 && is_random(last) && is_random(hash));
     // A tool that follows several logs puts the name of the pod that wrote a line before it.
-    let header = text.contains(".go:").then(|| pattern!(r" [IWE]\d{4} \d\d:").find(text)).flatten();
+    let header = pattern!(r" [IWE]\d{4} \d\d:| \d{4}-\d\d-\d\dT\S+\s+(?:ERROR|INFO|DEBUG|WARN)\s");
+    let header = (text.contains(".go:") || text.contains("Z ")).then(|| header.find(text)).flatten();
     without_links(&text[header.map_or(0, |header| header.start())..])
         .split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '.')
         // An event is named after its pod, with a dot and an id of its own.

@@ -143,6 +143,9 @@ fn continues(text: &str, event: Option<&Event>, more: &str, next: &Line) -> bool
             true
         }
         None if event.is(Signal::PoolRefused) && text.ends_with([',', ';']) => true,
+        None if event.is(Signal::PoolRefused) && more.contains("; incompatible with ") => {
+            !more.contains(" schedule pod")
+        }
         None if event.is(Signal::NoScaleUp) && text.ends_with([',', ':']) => {
             !failed_scheduling::parse(more).tallies.is_empty() && !failed_scheduling::has_envelope(more)
         }

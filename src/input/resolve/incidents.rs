@@ -32,7 +32,9 @@ pub fn name_events(cluster: &mut Cluster, mentions: &[Mention], origins: &Origin
     let loose =
         cluster.events.iter().enumerate().filter(|(_, event)| is_about_a_pod(event) && event.about.name.is_empty());
     let named: Vec<_> = loose.filter_map(|(position, event)| Some((position, above(event)?))).collect();
-    let is_one_pod = named.windows(2).all(|pair| starts_alike(pair[0].1.name, pair[1].1.name));
+    let rejected = cluster.events.iter().filter(|event| event.rejections().is_some() && !event.about.name.is_empty());
+    let names: Vec<_> = named.iter().map(|own| own.1.name).chain(rejected.map(|event| event.about.name)).collect();
+    let is_one_pod = names.windows(2).all(|pair| starts_alike(pair[0], pair[1]));
     for (position, mentioned) in named {
         let pods = || cluster.pods.iter().filter(|pod| !pod.id().name.is_empty() && !pod.is_placed());
         let known = pods().find(|pod| pod.id().name == mentioned.name);

@@ -82,7 +82,7 @@ pub fn hints(case: &Case, rejections: &Rejections, tally: &Tally, unexplained: b
                         node.allocatable.get(Resource::named(&tally.detail)).unwrap_or_default()
                     ),
                     false => {
-                        "Either all are taken, or no device plugin or controller advertises any as allocatable.".into()
+                        "Either no node has that many free, or no device plugin or controller advertises any as allocatable.".into()
                     }
                 });
             }

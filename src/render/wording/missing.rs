@@ -65,9 +65,9 @@ pub fn undecided(case: &Case) -> Finding {
         }
         () if case.subject.source == Source::Hearsay && case.world.cluster.is_report() => {
             match topic(case) {
-                Some(Topic::Autoscaler | Topic::EmptyGroup | Topic::Karpenter) => "the text speaks of an autoscaler, but shows neither a waiting pod nor what the autoscaler said about it.",
-                Some(Topic::Volume) => "the text speaks of a PVC and of waiting, but shows neither the PVC's events nor the scheduler's message.",
-                _ => "the text speaks of a pod that waits, but shows neither the pod nor the scheduler's message.",
+                Some(Topic::Autoscaler | Topic::EmptyGroup | Topic::Karpenter) => "the text speaks of an autoscaler, but podfit finds in it neither a waiting pod nor a refusal that it knows.",
+                Some(Topic::Volume) => "the text speaks of a PVC and of waiting, but podfit finds in it neither the PVC's events nor the scheduler's message.",
+                _ => "the text speaks of a pod that waits, but podfit finds in it neither the pod nor the scheduler's message.",
             }
             .into()
         }
@@ -131,6 +131,9 @@ pub fn missing(case: &Case) -> Vec<Missing> {
     if case.outcome == Outcome::Unknown && case.subject.source != Source::Hearsay && !is_queued {
         // A description may have been cut above its events.
         let lacks_events = case.events.iter().all(Event::is_prose) && !case.pod().status.never_attempted;
+        let has_pod = |own: &Workload| case.world.cluster.pods.iter().any(|pod| pod.exists() && own.owns(pod));
+        let lacks_pods = !case.subject.is_pod() && case.workload().is_some_and(|own| own.meta.live && !has_pod(own));
+        all.extend((lacks_pods && lacks_events).then_some(Query::OwnerEvents));
         all.extend((is_applied && lacks_events).then_some(Query::Events));
         all.extend((case.world.node_count() == 0).then_some(Query::Nodes));
         all.extend(doubts(case).filter_map(|demand| for_doubt(case, demand)));

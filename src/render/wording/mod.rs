@@ -165,6 +165,9 @@ pub fn verdict(case: &Case) -> String {
             format!("fits only by evicting {}", count(plan.victims.len(), "other pod"))
         }
         (Outcome::Unschedulable, None) => match case.causes.first() {
+            Some(Cause::NodesNotJoined) if case.events.iter().any(|event| event.is(Signal::LaunchFailed)) => {
+                "gets no new node".into()
+            }
             Some(Cause::NodesNotJoined) => "is waiting for nodes that have not joined".into(),
             Some(Cause::NoNodes) => "has no nodes to run on".into(),
             _ if case.scaling.is_hopeless() => "does not fit, and gets no new node".into(),

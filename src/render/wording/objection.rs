@@ -10,8 +10,13 @@ const MOST_OBJECTIONS: usize = 4;
 
 pub fn objections(event: &Event) -> Vec<String> {
     let mut all: Vec<_> = event.objections.iter().collect();
-    // A pool that is only full is the one that was meant for the pod, and one with a taint is meant for others.
-    all.sort_by_key(|own| (!own.ground.is_a_limit(), matches!(own.ground, Ground::Taint(_))));
+    // A pool that is only full is the one that was meant for the pod, and one with a taint or other labels is meant for others.
+    all.sort_by_key(|own| match own.ground {
+        _ if own.ground.is_a_limit() && !own.pool.is_empty() => 0,
+        Ground::Taint(_) => 3,
+        Ground::UndefinedLabel(_) | Ground::Contradiction { is_of_a_volume: false, .. } => 2,
+        _ => 1,
+    });
     all.into_iter().take(MOST_OBJECTIONS).flat_map(|own| [cause(own), remedy(&own.ground)]).collect()
 }
 

@@ -10,6 +10,7 @@ use crate::render::Missing;
 pub enum Query {
     Manifest,
     Events,
+    OwnerEvents,
     WaitingPods,
     RunningPods,
     Nodes,
@@ -55,7 +56,9 @@ pub fn ask(case: &Case, query: Query) -> Missing {
     if let (Some(Cause::PendingClaim(claim)), true) = (case.causes.first(), id.name.is_empty()) {
         id.namespace = claim.namespace;
     }
-    let (space, own) = (argument(id.namespace), if id.name.is_empty() { "POD".into() } else { argument(id.name) });
+    let placeholder = if case.subject.is_pod() { "POD" } else { "NAME" };
+    let (space, own) =
+        (argument(id.namespace), if id.name.is_empty() { placeholder.into() } else { argument(id.name) });
     let lacks_namespace = id.namespace.is_empty() || id.name.is_empty() && id.namespace == "default";
     let kubectl = if lacks_namespace { "kubectl".into() } else { format!("kubectl -n {space}") };
     let (what, command) = match query {
@@ -65,6 +68,10 @@ pub fn ask(case: &Case, query: Query) -> Missing {
         ),
         // kubectl describes every pod whose name starts with the one that it is given.
         Query::Events => ("The pod's events", format!("{kubectl} describe pod {own}")),
+        Query::OwnerEvents => {
+            let kind = if case.subject.kind == "Deployment" { "ReplicaSet" } else { case.subject.kind };
+            ("Whether its pods could be created", format!("{kubectl} describe {} {own}", kind.to_lowercase()))
+        }
         Query::WaitingPods => {
             ("The pods that are waiting", "kubectl get pods -A --field-selector status.phase=Pending -o yaml".into())
         }
@@ -179,6 +186,6 @@ pub fn ask(case: &Case, query: Query) -> Missing {
         what: format!("{what}:"),
         command,
         for_posting,
-        shows_env: matches!(query, Query::Manifest | Query::Events),
+        shows_env: matches!(query, Query::Manifest | Query::Events | Query::OwnerEvents),
     }
 }

@@ -3,6 +3,7 @@
 use super::pod_names;
 use crate::explain::Case;
 use crate::explain::facts::{Answer, Rule, in_the_way};
+use crate::model::Reason;
 use crate::quote::code;
 
 pub struct Words {
@@ -81,6 +82,7 @@ pub fn has(case: &Case, rule: &Rule, answer: Answer, node: usize) -> String {
     match answer {
         Answer::Met => "Can provide that.".into(),
         Answer::Unknown => "The input does not show whether it can provide that.".into(),
+        Answer::Unmet(Reason::UnparsablePreference) => format!("{}.", words(rule).unmet),
         Answer::Unmet(_) => match &in_the_way(case.ask(), rule, node)[..] {
             [] => format!("{}.", words(rule).unmet),
             pods => format!("{} by {}.", words(rule).unmet, pod_names(case, pods.iter().copied())),

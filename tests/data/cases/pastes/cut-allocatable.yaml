@@ -13,4 +13,4 @@ input: |2
     ----     ------            ----  ----               -------
     Warning  FailedScheduling  2m (x9 over 14m)  default-scheduler  0/6 nodes are available: 6 Insufficient nvidia.com/gpu.
   ```
-says: ["Either all are taken"]
+says: ["Either no node has that many free"]
