@@ -53,6 +53,9 @@ fn stop(focus: &Focus) -> Option<(usize, Tone, String)> {
             };
             return Some((SCHEDULER, tone, reason));
         }
+        Cause::NoNodes if case.world.node_count() > 0 => {
+            return Some((NODE, Tone::Unsure, "The scheduler once saw no nodes".into()));
+        }
         Cause::NoNodes => (NODE, "The cluster has no nodes".into()),
         Cause::NodesNotJoined if case.events.iter().any(is_kubelet_error) => {
             (NODE, "New nodes have not joined, because their kubelet exits with an error".into())
@@ -67,6 +70,7 @@ fn stop(focus: &Focus) -> Option<(usize, Tone, String)> {
         _ => match focus.blockers.first().filter(|column| column.veto.is_some())?.demand {
             Demand::Claim(claim, trouble, _) => (SCHEDULER, format!("PVC {claim} {}", of_claim(trouble))),
             Demand::DeviceClaim(claim, _) => (SCHEDULER, format!("ResourceClaim {claim} cannot be used")),
+            Demand::Rule(rule) if rule.name == "preference" => (SCHEDULER, "The nodes cannot be scored".into()),
             _ => (SCHEDULER, "The pod is turned down before any node is tried".into()),
         },
     };
