@@ -17,6 +17,7 @@ from pathlib import Path
 from live.cluster import LiveCluster
 
 ROOT = Path(__file__).parents[2]
+ADD_ONS = r"openshift|karpenter|nodepool|localqueues|podgroups|\.kueue\.|\.volcano\."
 NAMELESS = re.compile(r'"(kubectl (?:get|describe|api-)[^"{>\\]*)"')
 
 
@@ -33,7 +34,7 @@ def questions(podfit: str) -> Iterator[str]:
 def is_for_this_server(command: str) -> bool:
     """Plain kubectl, with no cluster chosen by a paste, and no kind that only an add-on has."""
     is_plain = re.match(r"kubectl (-n \S+ )?(get|describe|api-)", command)
-    return bool(is_plain) and not re.search(r"openshift|karpenter|nodepool|--(context|kubeconfig|server)", command)
+    return bool(is_plain) and not re.search(f"{ADD_ONS}|--(context|kubeconfig|server)", command)
 
 
 def kind_of(command: str) -> tuple[str, ...]:
