@@ -98,7 +98,9 @@ pub fn label(case: &Case, demand: &Demand) -> String {
         Demand::Uncordoned => "the cordon".into(),
         Demand::Tolerate(taint) => format!("the taint {}", code(taint.to_string().replace("=?", ""))),
         Demand::Label(label) => format!("the `nodeSelector` {}", code(label)),
-        Demand::Expression(Requirement { key, values, .. }) if *key == "metadata.name" && case.pod().is_daemon() => {
+        Demand::Expression(Requirement { key, operator: Operator::In, values, .. })
+            if *key == "metadata.name" && case.pod().is_daemon() =>
+        {
             format!("the DaemonSet's choice of {} for this pod", listed(values.iter().map(code)))
         }
         Demand::Expression(expression) => format!("the node affinity {}", code(expression)),
