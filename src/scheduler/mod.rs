@@ -92,14 +92,14 @@ fn try_checks(ask: Ask, checks: &[(Plugin, Check)]) -> Attempt {
         }
         columns.push(Column { plugin: *plugin, demand: check.demand.clone(), answers, veto: check.veto.clone() });
     }
+    // A veto has the same answer for every node.
+    let fails_to_score = |own: &Column| own.answers.first() == Some(&Answer::Unmet(Reason::UnparsablePreference));
     let mut attempt = Attempt { columns, fits, ..Attempt::default() };
     match attempt.fit() {
         Truth::Yes => attempt.ranking = scores::rank(ask, attempt.nodes_where(Truth::Yes)),
         Truth::Unknown => {}
         // That is an error, which has another message and leads to no preemption.
-        Truth::No
-            if attempt.columns.iter().any(|own| own.answers.contains(&Answer::Unmet(Reason::UnparsablePreference))) => {
-        }
+        Truth::No if attempt.columns.iter().any(fails_to_score) => {}
         Truth::No if nodes == 0 => attempt.message = ask.world.cluster.complete.then(|| message::NO_NODES.into()),
         Truth::No => {
             let failures = message::Failures::new(ask, &attempt.columns);

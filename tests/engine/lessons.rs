@@ -271,6 +271,9 @@ fn an_incident_is_solved_only_with_its_evidence_and_the_engine_agrees() {
             let said = form.replace("KIND", &incident.kind).replace("NAME", &incident.culprit);
             assert_eq!(code(&seen, right[0], &said), "solved", "{said}");
         }
+        if !incident.namespace.is_empty() {
+            assert_eq!(code(&seen, right[0], &format!("{} -n {}", incident.culprit, incident.namespace)), "solved");
+        }
         for form in ["NAME, worker-2", "NAME (pod)", "NAME in default", "NAME -n other", "worker-2 (NAME)"] {
             assert_eq!(code(&seen, right[0], &form.replace("NAME", &incident.culprit)), "wrong-culprit", "{form}");
         }

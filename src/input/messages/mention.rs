@@ -20,6 +20,7 @@ pub fn pod(line: &Line, next: Option<&Line>) -> Option<Mention> {
     let text = without_links(line.head());
     // The cluster autoscaler's line, and a row of `get pods -A` that is quoted in a sentence.
     let with_namespace = || {
+        (text.contains(" marked as unschedulable") || text.contains('`') && text.contains("Pending")).then_some(())?;
         let form = pattern!(r"Pod ([\w-]+)\.(\S+) marked as unschedulable|`([a-z0-9-]+) {2,}(\S+) +\d+/\d+ +Pending");
         id(&form.captures(&text)?.iter().skip(1).flatten().map(|own| own.as_str()).collect::<Vec<_>>().join("/"))
     };
@@ -164,8 +165,8 @@ pub fn logged_pending_pod(previous: &Line, line: &Line) -> Option<Name> {
 pub fn generated_pod_name(text: &str) -> Option<Name> {
     let is_generated = |word: &&str| matches!(word.rsplitn(3, '-').collect::<Vec<_>>()[..], [last, hash, _] if last.len() == 5 && hash.len() >= 8 && is_random(last) && is_random(hash));
     // A tool that follows several logs puts the name of the pod that wrote a line before it.
-    let header = pattern!(r" [IWE]\d{4} \d\d:| \d{4}-\d\d-\d\dT\S+\s+(?:ERROR|INFO|DEBUG|WARN)\s");
-    let header = (text.contains(".go:") || text.contains("Z ")).then(|| header.find(text)).flatten();
+    let form = || pattern!(r" [IWE]\d{4} \d\d:| \d{4}-\d\d-\d\dT\S+\s+(?:ERROR|INFO|DEBUG|WARN)\s");
+    let header = (text.contains(".go:") || text.contains("Z ")).then(|| form().find(text)).flatten();
     without_links(&text[header.map_or(0, |header| header.start())..])
         .split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '.')
         // An event is named after its pod, with a dot and an id of its own.

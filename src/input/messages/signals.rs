@@ -384,11 +384,13 @@ fn event(said: Said, phrase: String, message: &str, at: Place) -> Event {
 
 /// A line of JSON goes on with other fields, of which only an error adds to the message, and a person with their own words.
 fn without_tail(message: &str) -> &str {
-    let tail = pattern!(
-        r#"", ?"(?:commit|reason|details|reconcileID|pid|severity|source)":| namespace=[\w-]+ \w+=|\. (?:I|We|My|Any|How|Why)[' ]"#
-    );
+    let tail = || {
+        pattern!(
+            r#"", ?"(?:commit|reason|details|reconcileID|pid|severity|source)":| namespace=[\w-]+ \w+=|\. (?:I|We|My|Any|How|Why)[' ]"#
+        )
+    };
     let found =
-        ["\",", ". ", " namespace="].iter().any(|mark| message.contains(mark)).then(|| tail.find(message)).flatten();
+        ["\",", ". ", " namespace="].iter().any(|mark| message.contains(mark)).then(|| tail().find(message)).flatten();
     let end = found.map(|own| own.start()).filter(|&start| !message[start..].contains("\"error"));
     let message = &message[..end.unwrap_or(message.len())];
     message.strip_suffix('"').filter(|rest| rest.matches('"').count() % 2 == 0).unwrap_or(message)

@@ -106,7 +106,7 @@ pub fn add_mentioned(found: &mut Found, mentions: &[Mention]) {
     let is_new = |own: &&Mention| found.cluster.pods.iter().all(|pod| !pod.id().is_named_after(own.id.name));
     let mut stuck = mentions.iter().filter(is_new).filter(|own| own.tie == Tie::Stuck);
     if let Some(first) = stuck.next().filter(|_| !has_subject && !found.cluster.is_dump()) {
-        let stuck = stuck.find(|own| own.id.name.starts_with(&format!("{}-", first.id.name))).unwrap_or(first);
+        let stuck = in_full(first, stuck);
         let meta = Meta { id: stuck.id, at: stuck.at, live: true, ..Meta::default() };
         found.cluster.pods.push(Rc::new(Pod { meta, ..Pod::default() }));
     }
@@ -143,6 +143,11 @@ fn starts_alike(one: Name, other: Name) -> bool {
 /// The pod that the text most plainly calls stuck, or else the first that it names.
 pub fn likeliest(mentions: &[Mention]) -> Option<Id> {
     let best = mentions.iter().min_by_key(|own| (own.tie, own.id.namespace.is_empty() && own.tie == Tie::Stuck))?;
-    let longer = mentions.iter().find(|own| own.id.name.starts_with(&format!("{}-", best.id.name)));
-    Some(longer.unwrap_or(best).id)
+    Some(in_full(best, mentions.iter()).id)
+}
+
+/// Prose may give only the start of a name that another line has whole.
+fn in_full<'a>(short: &'a Mention, mut others: impl Iterator<Item = &'a Mention>) -> &'a Mention {
+    let start = format!("{}-", short.id.name);
+    others.find(|own| own.id.name.starts_with(&start)).unwrap_or(short)
 }

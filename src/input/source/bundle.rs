@@ -1,7 +1,6 @@
 //! How support bundles lay out their files.
 
-use crate::model::kind_named;
-use crate::model::{Name, name};
+use crate::model::{Name, kind_named, name};
 
 /// The folders in which troubleshoot.sh, must-gather, Rancher, Sonobuoy and OpenShift Insights keep objects.
 const OBJECT_FOLDERS: [&str; 5] = ["cluster-resources", "cluster-scoped-resources", "yamls", "resources", "config"];

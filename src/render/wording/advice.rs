@@ -7,7 +7,6 @@ use crate::render::{Diagnosis, Finding};
 
 /// The release from which cloud disks can wait for their first consumer.
 const FIRST_WITH_LATE_BINDING: u16 = 12;
-const UNBOUND: &str = "The PVC needs a StorageClass with a running provisioner, or a free PV that matches it.";
 
 impl Diagnosis {
     pub(in crate::render) fn advise(&mut self, case: &Case, has_fixes: bool) {
@@ -136,17 +135,14 @@ fn advice(case: &Case, cause: &Finding) -> Option<String> {
         "volume-zone" => {
             "A volume cannot move, so add a worker node in its zone; a local one needs its own node back. If you can do without its data, make a new PVC instead, with a StorageClass that has `volumeBindingMode: WaitForFirstConsumer`: its volume is then made where the pod lands."
         }
-        "volume-unbound" if let Some((signal, _)) = super::storage::claim_event(case).and_then(Event::signal) => {
-            match signal {
-                Signal::ProvisioningFailed => {
-                    "Mend what the provisioner's error names. It tries again by itself, and its log says more."
-                }
-                Signal::ClassMissing => "Create that StorageClass, or make the PVC again with one that exists.",
-                Signal::NoStorageClass => return None,
-                _ => UNBOUND,
+        "volume-unbound" => match super::storage::claim_event(case).and_then(Event::signal) {
+            Some((Signal::ProvisioningFailed, _)) => {
+                "Mend what the provisioner's error names. It tries again by itself, and its log says more."
             }
-        }
-        "volume-unbound" => UNBOUND,
+            Some((Signal::ClassMissing, _)) => "Create that StorageClass, or make the PVC again with one that exists.",
+            Some((Signal::NoStorageClass, _)) => return None,
+            _ => "The PVC needs a StorageClass with a running provisioner, or a free PV that matches it.",
+        },
         "volume-missing" => "Create what is missing, or point the pod at a PVC that exists in its namespace.",
         "volume-limit" => {
             "Add a node, use a machine type that takes more volumes, or move pods with volumes elsewhere."

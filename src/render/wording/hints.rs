@@ -112,11 +112,11 @@ pub fn hints(case: &Case, rejections: &Rejections, tally: &Tally, unexplained: b
         }
         ClaimMissing => hints.push(storage::namesake(case, tally.detail)),
         ClaimUnbound | NoVolumeToBind if unexplained => {
+            let is_untold = !pod.shown.has(Aspect::Volumes) && storage::claim_event(case).is_none();
             let may_be_its_own = |claim: &Claim| {
-                !pod.shown.has(Aspect::Volumes)
+                is_untold
                     && claim.meta.id.namespace == pod.id().namespace
                     && claim.meta.id.name.ends_with(pod.id().name.as_str())
-                    && storage::claim_event(case).is_none()
             };
             let pending = cluster
                 .storage

@@ -219,9 +219,9 @@ fn read_kind(object: Field, kind: &str, form: Form, found: &mut Found) -> bool {
 
 /// The API server's answer, as client libraries log it.
 fn refusal(status: Field) -> Option<Event> {
-    let message = status.peek("message");
-    let event = signals::recognise(message.text()?, message.at()).filter(Event::is_refusal)?;
-    Some(Event { about: Id::global(signals::refused_pod(message.text()?).unwrap_or_default()), ..event })
+    let refusal = event(status).filter(Event::is_refusal)?;
+    let pod = status.peek("message").text().and_then(signals::refused_pod);
+    Some(Event { about: Id::global(pod.unwrap_or_default()), ..refusal })
 }
 
 /// kubeadm's files for the control plane. The kubelet runs them without the scheduler.

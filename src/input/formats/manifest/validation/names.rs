@@ -23,7 +23,7 @@ impl Syntax {
                 Some((prefix, own)) => Self::DnsSubdomain.allows(prefix) && is_label_part(own),
                 None => is_label_part(text),
             },
-            Self::LabelValue => text.is_empty() || is_label_part(text),
+            Self::LabelValue => is_label_value(text),
             Self::PortName => {
                 text.len() <= 15 && is_dns_part(text) && !text.contains("--") && text.contains(char::is_alphabetic)
             }
